@@ -1,0 +1,39 @@
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from torch import Tensor
+
+from nfcds.errors import require
+from nfcds.sampling.method import Method, Noise, mix, require_fraction
+from nfcds.sampling.state import Prediction, Problem, Step
+
+
+@dataclass(frozen=True)
+class DDNRLG(Method):
+    """Our reconstruction of DD-NRLG (arXiv:2506.13391), from Eq. 10 of the NFCDS paper.
+
+        x̂ = x₀ + μ·v²·Aᵀ(v²AAᵀ + σ²I)⁻¹(y − Ax₀)
+
+    The likelihood's score refines ε, which brings a factor b²/a that Algorithm 1 leaves out;
+    without it no constant μ is stable. `direction` picks the refined ε̂ or the network's own ε.
+    """
+
+    default_filter: ClassVar[str] = "nfcds"
+
+    mu: float = 1.0
+    zeta: float = 1.0
+    direction: Literal["refined", "raw"] = "refined"
+
+    def __post_init__(self) -> None:
+        require(self.mu >= 0, f"method.mu must not be negative, not {self.mu}")
+        require_fraction(zeta=self.zeta)
+
+    def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
+        rho = (problem.sigma / step.now.v) ** 2
+        return problem.correct(prediction.x0, lambda s: self.mu * s / (s**2 + rho))
+
+    def noise(
+        self, problem: Problem, prediction: Prediction, signal: Tensor, step: Step, z: Tensor
+    ) -> Noise:
+        raw = self.direction == "raw"
+        return mix(prediction.epsilon if raw else prediction.noise_around(signal), z, self.zeta)

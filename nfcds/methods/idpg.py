@@ -1,0 +1,43 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from torch import Tensor
+
+from nfcds.errors import require
+from nfcds.sampling.method import Method, Noise
+from nfcds.sampling.state import Prediction, Problem, Step
+
+
+@dataclass(frozen=True)
+class IDPG(Method):
+    """Iterative denoising and preconditioned guidance (Garber and Tirer, arXiv:2312.16519).
+
+        x̂ = x₀ + μ·[(1−δ)·Aᵀ(AAᵀ + ηI)⁻¹ + δ·Aᵀ](y − Ax₀),    δ = ᾱ′^γ,  η = max(10⁻⁴, η̃σ²)
+
+    μ is 1, or b′²/b² with a decaying `step_size`. No noise is injected.
+    """
+
+    gamma: float = 8.0
+    eta_tilde: float = 0.7
+    step_size: Literal["constant", "decaying"] = "constant"
+
+    def __post_init__(self) -> None:
+        require(self.gamma >= 0, f"method.gamma must not be negative, not {self.gamma}")
+        require(self.eta_tilde >= 0, f"method.eta_tilde must not be negative: {self.eta_tilde}")
+
+    def delta(self, problem: Problem, step: Step) -> float:
+        return step.next.alpha_bar**self.gamma if problem.sigma else 0.0
+
+    def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
+        if problem.sigma and step.next.clean:
+            return prediction.x0
+        delta, eta = self.delta(problem, step), max(1e-4, self.eta_tilde * problem.sigma**2)
+        mu = (step.next.b / step.now.b) ** 2 if self.step_size == "decaying" else 1.0
+        return problem.correct(
+            prediction.x0, lambda s: mu * ((1 - delta) * s / (s**2 + eta) + delta * s)
+        )
+
+    def noise(
+        self, problem: Problem, prediction: Prediction, signal: Tensor, step: Step, z: Tensor
+    ) -> Noise:
+        return 0.0, 0.0

@@ -1,0 +1,5 @@
+"""Weights in, noise predictor out."""
+
+from nfcds.priors.base import Prior
+
+__all__ = ["Prior"]

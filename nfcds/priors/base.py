@@ -1,0 +1,60 @@
+"""What the loop asks of a diffusion prior."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+
+import torch
+from torch import Tensor, nn
+
+from nfcds.priors.tiling import tile_starts, tiled
+
+# Pixels per call: a CPU is fastest while activations fit its cache, a GPU when it is kept full.
+CPU_BATCH_PIXELS = 12 * 32**2
+GPU_BATCH_PIXELS = 16 * 256**2
+
+LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).cumprod(0)
+
+
+class Prior(nn.Module, ABC):
+    """Predicts the noise in images of any size. A subclass gives `size` and `predict`."""
+
+    size: int
+    revision: str = ""
+    """Identifies the weights, so that a resumed run can tell if they changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.batch_size = 1
+        self.calls = 0
+        self.on_tiles: Callable[[int], None] | None = None
+
+    @cached_property
+    def alpha_bar(self) -> Tensor:
+        """ᾱ for each timestep, in float64 on the CPU; by default DDPM's linear β."""
+        return LINEAR_ALPHA_BAR
+
+    @abstractmethod
+    def predict(self, x: Tensor, t: int) -> Tensor:
+        """ε for a batch (N, 3, size, size) at timestep t."""
+
+    def prepare(self, device: torch.device) -> None:
+        """Gets ready to run on `device`. Anything slow belongs here, and not in the constructor."""
+        self.to(device).eval().requires_grad_(False)
+
+    def best_batch_size(self, device: torch.device) -> int:
+        pixels = CPU_BATCH_PIXELS if device.type == "cpu" else GPU_BATCH_PIXELS
+        return max(1, pixels // self.size**2)
+
+    def tiles(self, height: int, width: int) -> int:
+        return len(tile_starts(height, self.size)) * len(tile_starts(width, self.size))
+
+    def forward(self, x: Tensor, t: int) -> Tensor:
+        def predict(tiles: Tensor) -> Tensor:
+            epsilon = self.predict(tiles, t)
+            if self.on_tiles:
+                self.on_tiles(len(tiles))
+            return epsilon
+
+        self.calls += 1
+        return tiled(predict, x, self.size, self.batch_size)

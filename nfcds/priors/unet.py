@@ -1,0 +1,138 @@
+"""Pretrained U-Nets, through diffusers."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from nfcds.errors import UserError, first_line, require
+from nfcds.priors import checkpoints
+from nfcds.priors.acceleration import accelerate
+from nfcds.priors.base import Prior
+from nfcds.priors.files import file_digest, find
+
+WEIGHTS = ("diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin")
+CHECKPOINTS = (".ckpt", ".pt", ".pth", ".safetensors")
+
+
+class UNetPrior(Prior):
+    """An unconditional RGB U-Net: a diffusers folder or hub repository, or a checkpoint file.
+
+    Without a scheduler's config beside it, the network is taken to predict ε under the linear β.
+    """
+
+    def __init__(self, source: str, revision: str | None = None, accelerate: bool = True) -> None:
+        super().__init__()
+        self.source, self.accelerate = source, accelerate
+        self.network: nn.Module | None = None
+        self.scheduler: dict[str, Any] = {}
+
+        self.weights = Path(source).expanduser()
+        self.single_file = self.weights.is_file()
+        if self.single_file:
+            require(
+                self.weights.name not in WEIGHTS, f"prior.source should be the folder of {source}"
+            )
+            self.size, self.revision = checkpoints.SIZE, file_digest(self.weights)
+        else:
+            require(self.weights.suffix not in CHECKPOINTS, f"prior.source: no such file: {source}")
+            self._find_diffusers_files(source, revision)
+
+    def _find_diffusers_files(self, source: str, revision: str | None) -> None:
+        config = find(source, ("config.json", "unet/config.json"), revision)
+        if config is None:
+            raise UserError(f"{source} is not a diffusers model: it has no config.json")
+        self.size = _checked_size(source, _read_json(config))
+
+        subfolder = (
+            "unet/" if config.parent.name == "unet" and config.parent != Path(source) else ""
+        )
+        weights = find(source, [subfolder + name for name in WEIGHTS], revision)
+        if weights is None:
+            raise UserError(f"{source} has no weights: {WEIGHTS[0]} is missing")
+        self.weights = weights
+
+        scheduler = find(
+            source, ("scheduler_config.json", "scheduler/scheduler_config.json"), revision
+        )
+        self.scheduler = _read_json(scheduler) if scheduler else {}
+        kind = self.scheduler.get("_class_name", "DDPMScheduler")
+        require("Ve" not in kind, f"{source} is a variance-exploding model, which is not supported")
+
+        if Path(source).expanduser().is_dir():
+            self.revision = "-".join(file_digest(p) for p in (weights, config, scheduler) if p)
+        else:
+            self.revision = weights.parents[1 if subfolder else 0].name
+
+    @cached_property
+    def alpha_bar(self) -> Tensor:
+        keys = ("num_train_timesteps", "beta_start", "beta_end", "beta_schedule", "trained_betas")
+        betas = {key: self.scheduler[key] for key in keys if key in self.scheduler}
+        from diffusers import DDPMScheduler
+
+        return (1 - DDPMScheduler(**betas).betas.double()).cumprod(0)
+
+    def prepare(self, device: torch.device) -> None:
+        self.network = (
+            checkpoints.load_checkpoint(self.weights) if self.single_file else self._load()
+        )
+        super().prepare(device)
+        if self.accelerate:
+            accelerate(self.network, device)
+
+    def predict(self, x: Tensor, t: int) -> Tensor:
+        assert self.network is not None, "call prepare() first"
+        if self.accelerate:
+            x = x.contiguous(memory_format=torch.channels_last)
+        out = self.network(x, t).sample[:, :3]  # further channels hold a learned variance
+        a, b = float(self.alpha_bar[t]) ** 0.5, float(1 - self.alpha_bar[t]) ** 0.5
+        match self.scheduler.get("prediction_type"):
+            case "v_prediction":
+                return a * out + b * x
+            case "sample":
+                return (x - a * out) / b
+        return out
+
+    def _load(self) -> nn.Module:
+        from diffusers import UNet2DModel
+        from diffusers.utils import logging
+
+        logging.set_verbosity(logging.CRITICAL)
+        try:
+            network, report = UNet2DModel.from_pretrained(
+                self.weights.parent,
+                use_safetensors=self.weights.suffix == ".safetensors",
+                output_loading_info=True,
+            )
+        except (OSError, ValueError, RuntimeError) as error:
+            raise UserError(
+                f"cannot load {self.weights}; if it is damaged, delete it and fetch it again "
+                f"({first_line(error)})"
+            ) from None
+        odd = [*report["missing_keys"], *report["unexpected_keys"]]
+        require(not odd, f"the weights of {self.source} do not fit its config.json: {odd[:3]}")
+        return network
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise UserError(f"{path} is not valid JSON: {error}") from None
+
+
+def _checked_size(source: str, config: dict[str, Any]) -> int:
+    kind = config.get("_class_name", "model of another library")
+    require(kind == "UNet2DModel", f"{source} is a {kind}; only UNet2DModel is supported")
+    require(config.get("in_channels", 3) == 3, f"{source} does not work on RGB pixels")
+    require(
+        not (config.get("num_class_embeds") or config.get("class_embed_type")),
+        f"{source} is class-conditional, which is not supported",
+    )
+    size = config.get("sample_size")
+    sides = set(size) if isinstance(size, list) else {size}
+    require(size and len(sides) == 1, f"{source} needs a square sample_size in its config.json")
+    return sides.pop()

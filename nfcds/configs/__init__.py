@@ -1,0 +1,1 @@
+"""The Hydra groups, and the table of built-in values."""

@@ -1,0 +1,2 @@
+# The method's own: nfcds for DD-NRLG, none for the baselines.
+name: auto

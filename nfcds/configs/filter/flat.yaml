@@ -1,0 +1,2 @@
+name: flat
+_target_: nfcds.sampling.filters.Flat

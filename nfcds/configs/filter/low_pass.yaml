@@ -1,0 +1,2 @@
+name: low_pass
+_target_: nfcds.sampling.filters.LowPass

@@ -1,0 +1,2 @@
+name: nfcds
+_target_: nfcds.sampling.filters.NFCDS

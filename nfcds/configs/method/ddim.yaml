@@ -1,0 +1,2 @@
+name: ddim
+_target_: nfcds.methods.ddim.DDIM

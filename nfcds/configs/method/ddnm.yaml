@@ -1,0 +1,2 @@
+name: ddnm
+_target_: nfcds.methods.ddnm.DDNM

@@ -1,0 +1,2 @@
+name: ddpg
+_target_: nfcds.methods.ddpg.DDPG

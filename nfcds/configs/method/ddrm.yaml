@@ -1,0 +1,2 @@
+name: ddrm
+_target_: nfcds.methods.ddrm.DDRM

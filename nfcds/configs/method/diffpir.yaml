@@ -1,0 +1,2 @@
+name: diffpir
+_target_: nfcds.methods.diffpir.DiffPIR

@@ -1,0 +1,2 @@
+name: idpg
+_target_: nfcds.methods.idpg.IDPG

@@ -1,0 +1,2 @@
+name: back_projection
+_target_: nfcds.sampling.schedules.BackProjection

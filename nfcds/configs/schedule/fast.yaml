@@ -1,0 +1,2 @@
+name: fast
+_target_: nfcds.sampling.schedules.FromMeasurement

@@ -1,0 +1,2 @@
+name: one_pass
+_target_: nfcds.sampling.schedules.OnePass

@@ -1,0 +1,10 @@
+# @package _global_
+# The paper's kind of prior, under the protocol of its baselines' code.
+defaults:
+  - override /prior: celebahq
+  - override /schedule: paper
+
+setup: paper
+seed: 1234
+data: {size: 256, resize: stretch}
+metrics: {lpips: alex, rounded: false}

@@ -1,0 +1,3 @@
+name: colorize
+_target_: nfcds.operators.colour.Greyscale
+sigma_y: 0.0

@@ -1,0 +1,3 @@
+name: deblur
+_target_: nfcds.operators.blur.Blur
+sigma_y: 0.0

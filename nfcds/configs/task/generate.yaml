@@ -1,0 +1,3 @@
+name: generate
+_target_: nfcds.operators.identity.Nothing
+sigma_y: 0.0

@@ -1,0 +1,1 @@
+"""From names and settings to a sampler, with no Hydra: shared by Python and the command line."""

@@ -1,0 +1,198 @@
+"""Weights & Biases: offline unless asked, and told nothing about the machine."""
+
+import hashlib
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from PIL import Image
+
+from nfcds.errors import UserError, first_line
+from nfcds.reports.saved import BANDS, SavedRun
+
+PRIVATE = {
+    "x_disable_meta": True,
+    "x_disable_stats": True,
+    "x_disable_machine_info": True,
+    "x_save_requirements": False,
+    "disable_git": True,
+    "disable_code": True,
+    "console": "off",
+    "host": "anonymous",
+    "silent": True,
+    "symlink": False,
+    "finish_timeout": 120,
+}
+SMALLEST_PICTURE = 128  # W&B would blur a thumbnail while enlarging it
+
+
+@dataclass
+class Tracker:
+    """Logs each thing once, however often a command is run again.
+
+    Attributes:
+        out: The run folder, under which offline runs lie.
+        state: Where the record of what has been logged is kept.
+        prefix: Starts the id of every W&B run of this folder.
+    """
+
+    out: Path
+    state: Path
+    prefix: str
+    mode: str | None
+    entity: str | None
+    project: str
+    group: str | None
+    tags: list[str]
+    url: str | None = None
+
+    def __post_init__(self) -> None:
+        self.mode = self.mode or os.environ.get("WANDB_MODE") or "offline"
+
+    def evaluation(self, saved: SavedRun, name: str = "", **labels: Any) -> None:
+        """The config, the summary, a table of images, and trajectories with their spectra."""
+        config = {key: value for key, value in saved.config.items() if key != "inputs"}
+        title = f"{saved.summary['task']} {saved.summary['recipe']}"
+
+        def fill(wandb: Any, run: Any) -> None:
+            _log_trajectories(wandb, run, saved)
+            _log_images(wandb, run, saved)
+            run.summary.update(saved.summary)
+
+        key = f"{name} {saved.summary['inputs_digest']}"
+        self._once(key, f"{name}: {title}" if name else title, "evaluate", config | labels, fill)
+
+    def values(
+        self,
+        name: str,
+        job_type: str,
+        config: Mapping[str, Any],
+        values: Mapping[str, Any],
+        group: str | None = None,
+    ) -> None:
+        """A run of plain values. A path is logged as a picture, and a data frame as a table."""
+
+        def fill(wandb: Any, run: Any) -> None:
+            def media(value: Any) -> Any:
+                if isinstance(value, Path):
+                    return wandb.Image(str(value))
+                return wandb.Table(dataframe=value) if hasattr(value, "columns") else value
+
+            run.log({key: media(value) for key, value in values.items()})
+
+        self._once(name, name, job_type, config, fill, group)
+
+    def workspace(self, title: str) -> str:
+        """A dashboard for an experiment's runs, as JSON. Online, it is saved to the project too."""
+        os.environ["WANDB_ERROR_REPORTING"] = "false"
+        from nfcds.reports.workspace import experiment_workspace
+
+        view = experiment_workspace(self.entity or "", self.project, title, self.group or "")
+        record = self.state / "wandb" / "workspace"
+        if self.mode == "online" and not record.exists():
+            record.write_text(view.save().url)
+        if self.mode == "online":
+            self.url = record.read_text()
+        return view._to_model().spec.model_dump_json(by_alias=True, exclude_none=True, indent=1)
+
+    def where(self) -> str:
+        """The line that ends a command."""
+        if self.mode == "disabled":
+            return "W&B is disabled."
+        if self.mode == "online":
+            return f"W&B: {self.url or 'these runs were uploaded before'}"
+        folder = shlex.quote(str(self.out / "wandb"))
+        return f"To upload to W&B: wandb sync {folder}/offline-run-*"
+
+    def _once(
+        self,
+        key: str,
+        name: str,
+        job_type: str,
+        config: Mapping[str, Any],
+        fill: Callable[[Any, Any], None],
+        group: str | None = None,
+    ) -> None:
+        if self.mode == "disabled":
+            return
+        group = " / ".join(part for part in (self.group, group) if part) or None
+        run_id = self.prefix + hashlib.sha256(key.encode()).hexdigest()[:8]
+        options = {"mode": self.mode, "entity": self.entity, "project": self.project}
+        options |= {"group": group, "tags": self.tags}  # type: ignore[dict-item]
+        record = self.state / "wandb" / run_id
+        record.parent.mkdir(exist_ok=True)
+        with FileLock(record.with_suffix(".lock")):
+            if record.exists() and record.read_text() == json.dumps(options):
+                return
+            for stale in self.out.glob(f"wandb/offline-run-*-{run_id}"):
+                shutil.rmtree(stale)
+            with self._run(
+                id=run_id, name=name, job_type=job_type, config=config, **options
+            ) as run:
+                fill(*run)
+            record.write_text(json.dumps(options))
+
+    @contextmanager
+    def _run(self, **options: Any) -> Iterator[tuple[Any, Any]]:
+        os.environ["WANDB_ERROR_REPORTING"] = "false"
+        os.environ["WANDB_DATA_DIR"] = str(
+            (self.state / "wandb").resolve()
+        )  # tables are staged here
+        import wandb
+
+        try:
+            run = wandb.init(
+                dir=self.out, reinit="create_new", settings=wandb.Settings(**PRIVATE), **options
+            )
+        except wandb.Error as error:
+            raise UserError(
+                f"the results are saved, but W&B failed ({first_line(error)}); "
+                "run the command again to log them"
+            ) from None
+        with run:
+            yield wandb, run
+            if self.mode == "online":
+                self.entity = self.entity or run.entity
+                self.url = run.project_url if options["group"] else run.url
+
+
+def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) -> Any:
+    if image is None:
+        return None
+    factor = max(1, SMALLEST_PICTURE // min(image.size))
+    size = (image.width * factor, image.height * factor)
+    return wandb.Image(image.resize(size, Image.Resampling.NEAREST), caption=caption)
+
+
+def _log_images(wandb: Any, run: Any, saved: SavedRun) -> None:
+    kinds, pictured = ("reference", "degraded", "images"), set(saved.pictured)
+    rows = [
+        [name, *scores]
+        + [_picture(wandb, saved.picture(k, name)) if name in pictured else None for k in kinds]
+        for name, *scores in saved.scores.itertuples()
+    ]
+    columns = ["image", *saved.scores.columns, "reference", "degraded", "restored"]
+    restored = [_picture(wandb, saved.picture("images", n), n) for n in saved.pictured[:8]]
+    run.log({"per_image": wandb.Table(columns, rows), "restored": restored})
+
+
+def _log_trajectories(wandb: Any, run: Any, saved: SavedRun) -> None:
+    traces = list(saved.traces.values())
+    if not traces:
+        return
+    for i, call in enumerate(traces[0]["calls"]):
+        spectra = {
+            f"{kind}/{band}": float(np.mean([trace[kind][i, j] for trace in traces]))
+            for kind in ("error", "noise")
+            for j, band in enumerate(BANDS)
+        }
+        estimate = _picture(wandb, Image.fromarray(traces[0]["estimates"][i]))
+        run.log({"call": int(call), "trajectory": estimate, **spectra})

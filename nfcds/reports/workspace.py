@@ -1,0 +1,41 @@
+"""The W&B workspace of an experiment."""
+
+from typing import Any
+
+import wandb_workspaces.reports.v2 as panels
+import wandb_workspaces.workspaces as workspaces
+
+from nfcds.reports.saved import BANDS
+from nfcds.reports.tables import DECIMALS
+
+
+def experiment_workspace(entity: str, project: str, title: str, group: str) -> Any:
+    def bands(kind: str) -> list[Any]:
+        keys = [f"{kind}/{band}" for band in BANDS]
+        return [panels.LinePlot(title=key, x="call", y=[key]) for key in keys]
+
+    sections = {
+        "Result": [
+            panels.MediaBrowser(media_keys=["figure"]),
+            panels.WeavePanelSummaryTable(table_name="results"),
+        ],
+        "Scores": [
+            *(panels.BarPlot(title=score, metrics=[score]) for score in DECIMALS),
+            panels.ScatterPlot(title="Fidelity against perception", x="lpips", y="psnr"),
+            panels.ScatterPlot(title="Fidelity against calls", x="nfe", y="psnr"),
+        ],
+        "Pictures": [
+            panels.MediaBrowser(media_keys=["restored"]),
+            panels.MediaBrowser(media_keys=["trajectory"]),
+            panels.WeavePanelSummaryTable(table_name="per_image"),
+        ],
+        "Error per frequency band": bands("error"),
+        "Injected noise per frequency band": bands("noise"),
+    }
+    return workspaces.Workspace(
+        entity=entity,
+        project=project,
+        name="".join(char for char in title if char.isascii()),  # W&B refuses emoji here
+        sections=[workspaces.Section(name=k, panels=v, is_open=True) for k, v in sections.items()],
+        runset_settings=workspaces.RunsetSettings(filters=[workspaces.Metric("Group") == group]),
+    )

@@ -1,0 +1,1 @@
+"""One run: image files, scores, the Lightning loop and the run folder."""

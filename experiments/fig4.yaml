@@ -1,0 +1,13 @@
+title: "Fig. 4: the methods side by side"
+about: One image per setting, with a crop of its most detailed part and its PSNR.
+overrides: [schedule=paper, data.limit=2]
+rows:
+  DDRM: [method=ddrm]
+  DDNM: [method=ddnm]
+  DDPG: [method=ddpg]
+  DD-NRLG: [method=dd_nrlg, filter=none]
+  DD-NRLG + NFCDS: [method=dd_nrlg, filter=nfcds, schedule.steps=50]
+columns:
+  - {task: sr, task.sigma_y: 0.05}
+  - {task: denoise, task.sigma_y: 0.25}
+figure: methods

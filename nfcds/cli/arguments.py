@@ -1,0 +1,89 @@
+"""The command line's grammar. Nothing slow is imported here."""
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import nfcds
+from nfcds.errors import UserError, require, suggest
+
+OVERRIDE = re.compile(r"\+{0,2}(hydra/\w+|[A-Za-z_][\w.]*)=")
+COMMANDS = {
+    "restore": ("IMAGE...", "restore degraded files"),
+    "evaluate": ("[IMAGE...]", "degrade clean images, restore them and score the results"),
+    "sweep": ("[FILE] [IMAGE...]", "search settings, with one study per noise level"),
+    "experiment": ("FILE [IMAGE...]", "run a table, figure or ablation"),
+    "score": ("OUTPUT... --reference IMAGE", "score anyone's outputs by our protocol"),
+    "report": ("RUN...", "compare saved runs, paired by image, in one HTML file"),
+}
+SETTINGS = """\
+settings, as Hydra overrides (docs/settings.md has them all):
+  task=sr|denoise|deblur|inpaint|colorize|sensing   task.sigma_y=0.05   task.scale=4
+  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir        schedule=fast|paper   schedule.steps=50
+  filter=nfcds|none   filter.r_thresh=35            prior=cifar10|celebahq   prior.source=ID
+  setup=small|paper   data.size=256   data.limit=8  seed=0   trainer.devices=4   wandb.mode=online
+
+examples:
+  nfcds restore noisy.jpg --out restored task=denoise
+  nfcds evaluate photos/ -m method=ddpg,diffpir filter=none,nfcds
+  nfcds sweep paper photos/ --out runs/sweep
+  nfcds experiment fig1
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see `{self.prog} --help`)")
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    """Adds `command`, and splits the free arguments into `paths` and `overrides`."""
+    if not argv or argv[0].startswith("-"):
+        listing = "".join(f"  {name:<12}{about}\n" for name, (_, about) in COMMANDS.items())
+        parser = _parser("nfcds", "COMMAND ...", f"{nfcds.__doc__}\n\ncommands:\n{listing}")
+        parser.add_argument("--version", action="version", version=nfcds.__version__)
+        parser.parse_args(argv[:1] or ["--help"])
+        parser.error("name a command first")
+    command = argv[0]
+    require(command in COMMANDS, f"unknown command {command}: {suggest(command, COMMANDS)}")
+
+    usage, about = COMMANDS[command]
+    parser = _parser(f"nfcds {command}", f"{usage} [KEY=VALUE...] [options]", about)
+    add = parser.add_argument
+    add("words", nargs="*", help=argparse.SUPPRESS)
+    add("--out", type=Path, help="the run folder (default: runs/COMMAND-DIGEST)")
+    add("--overwrite", action="store_true", help="replace the run that --out holds")
+    if command not in ("score", "report"):
+        add("--preset", type=Path, help="a sweep's best.yaml, or a run's config.yaml")
+    if command != "report":
+        add("--cfg", choices=["job"], help="print the resolved settings and stop")
+    if command in ("restore", "evaluate"):
+        add("-m", "--multirun", action="store_true", help="run each combination of key=a,b,...")
+    if command == "experiment":
+        add("--check", action="store_true", help="list the cells, the calls and the time; stop")
+    if command == "score":
+        add("--reference", action="append", required=True, help="a clean image, or a folder")
+
+    arguments = parser.parse_intermixed_args(argv[1:])
+    arguments.command = command
+    arguments.overrides = [word for word in arguments.words if is_override(word)]
+    arguments.paths = [word for word in arguments.words if not is_override(word)]
+    return arguments
+
+
+def is_override(word: str) -> bool:
+    return bool(OVERRIDE.match(word)) and not os.path.lexists(word)
+
+
+def _parser(prog: str, usage: str, about: str) -> Parser:
+    return Parser(
+        prog=prog,
+        usage=f"{prog} {usage}",
+        description=about,
+        epilog=SETTINGS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )

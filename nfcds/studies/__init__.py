@@ -1,0 +1,1 @@
+"""Many runs: sweeps, experiments and paired statistics."""

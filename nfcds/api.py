@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, overload
+from typing import Any
 
 import torch
 from PIL import Image
@@ -17,14 +17,6 @@ from nfcds.recipes.restoring import restore_photos
 from nfcds.sampling.method import Method
 
 Choice = str | Mapping[str, Any] | object
-
-
-@overload
-def restore(images: Tensor, task: Choice = ..., **options: Any) -> Tensor: ...
-@overload
-def restore(images: Image.Image, task: Choice = ..., **options: Any) -> Image.Image: ...
-@overload
-def restore(images: Sequence[Any], task: Choice = ..., **options: Any) -> list[Any]: ...
 
 
 def restore(
@@ -117,9 +109,8 @@ def _photo(item: Any) -> Photo:
     )
     pixels = item.detach().float()
     # Noise may reach past the range, but it does not move local means out of it.
-    means = torch.nn.functional.adaptive_avg_pool2d(
-        pixels.cpu(), [-(-n // 8) for n in item.shape[1:]]
-    )
+    h, w = (-(-side // 8) for side in item.shape[1:])
+    means = torch.nn.functional.adaptive_avg_pool2d(pixels.cpu(), (h, w))
     margin = 0.1 + float(pixels.diff().abs().median().nan_to_num().clamp(max=1))
     require(
         item.is_floating_point() and means.min() >= -margin and means.max() <= 1 + margin,

@@ -20,6 +20,7 @@ sweep:
   storage: null
   objective: front
   sampler: tpe
+  sampler_seed: 0
   rule: auto
   baseline: unfiltered
   tolerance: 0.005

@@ -7,8 +7,13 @@ from torch import Tensor
 
 BLOCK = 8
 MOST_BLOCKS = 8192
-QUIET_SHARE = 0.15
+QUIET_SHARE = 0.25
+FEWEST_BLOCKS = 100
+TEXTURE_RATIO = 4  # a photo's power in the middle band over that in the high one, at the least
+LUMA_NOISE = 0.669  # the deviation of JPEG's luma when each channel has unit noise
 CLEAN = 0.01  # any photo has this much grain and rounding; it is left alone
+FAINT = 0.03  # below this, only a flat spectrum tells noise from texture
+ROOM_FOR_FLAT_AREAS = 64**2  # in fewer pixels, brightness alone would take texture for noise
 COLOUR = torch.tensor([[1, 0, -1], [1, -2, 1]]) / torch.tensor([[2.0], [6.0]]).sqrt()
 
 
@@ -29,39 +34,45 @@ def estimate_noise(pixels: Tensor, observed: Tensor) -> float:
 
     clipped = bool(pixels.min() >= 0 and pixels.max() <= 1)
     means = blocks.mean((2, 3))
-    colour, _ = _fit(torch.einsum("kc,cnij->knij", COLOUR, blocks), means, clipped)
-    brightness, slope = _fit(blocks.mean(0, keepdim=True), means, clipped)
-    grey = colour < 1e-6
-    smoothed = colour < brightness / 2 and brightness > 2 * CLEAN and slope < 3
-    sigma = brightness if grey or smoothed else colour
+    colour = _fit(torch.einsum("kc,cnij->knij", COLOUR, blocks), means, clipped)
+    brightness = _fit(blocks.mean(0, keepdim=True), means, clipped)
+    if torch.equal(blocks[0], blocks[1]) and torch.equal(blocks[0], blocks[2]):
+        sigma = brightness
+    elif brightness > max(FAINT, 2 * colour) and observed.numel() >= ROOM_FOR_FLAT_AREAS:
+        sigma = brightness / LUMA_NOISE
+    else:
+        sigma = colour
     return float(f"{sigma:.2g}") if sigma >= CLEAN else 0.0
 
 
-def _fit(blocks: Tensor, means: Tensor, clipped: bool) -> tuple[float, float]:
-    """σ from the high frequencies of the blocks whose low frequencies are quietest.
+def _fit(blocks: Tensor, means: Tensor, clipped: bool) -> float:
+    """σ from the higher frequencies of the blocks whose lowest frequencies are quietest.
 
-    White noise is independent between the bands, so the choice does not bias the estimate. Also
-    returns the low band's power over the high band's, which is 1 for white noise.
+    White noise is independent between the bands, so the choice does not bias the estimate. What
+    the middle band has over the high one is the scene's texture, whose share is taken off.
     """
     size = blocks.shape[-1]
     k = torch.arange(size)
     dct = torch.cos(torch.pi * k[:, None] * (k + 0.5) / size)
     dct /= dct.norm(dim=1, keepdim=True)
     power = (dct @ blocks @ dct.T).square().mean(0)
-    order = k[:, None] + k
-    low, high = power[:, (order > 0) & (order < size)].mean(1), power[:, order >= size].mean(1)
+    band = torch.bucketize(k[:, None] + k, torch.tensor([0, size // 2, size - 1]))
+    low, middle, high = (power[:, band == i].mean(1) for i in (1, 2, 3))
 
-    varied = low > 0  # a saturated or painted area says nothing about the noise
+    varied = low > 1e-10  # a saturated or painted area says nothing about the noise
     if not varied.any():
-        return 0.0, 1.0
-    low, high, means = low[varied], high[varied], means[:, varied]
+        return 0.0
+    low, middle, high, means = low[varied], middle[varied], high[varied], means[:, varied]
+    noise = high - (middle - high) / (TEXTURE_RATIO - 1)
     sigma = float(high.median().sqrt())
     for _ in range(12):
         left = _variance_left(means, sigma).mean(0) if clipped else torch.ones_like(low)
-        usable = left >= left.max() / 2
-        quiet = usable & (low / left <= (low / left)[usable].quantile(QUIET_SHARE))
-        sigma = min(1.0, float((high[quiet].sum() / left[quiet].sum()).sqrt()))
-    return sigma, float(low[usable].median() / high[usable].median().clamp(min=1e-12))
+        usable = left >= 0.8 * left.quantile(0.75)
+        share = min(1, max(QUIET_SHARE, FEWEST_BLOCKS / int(usable.sum())))
+        quiet = usable & (low / left <= (low / left)[usable].quantile(share))
+        sigma = float((noise[quiet].sum() / left[quiet].sum()).clamp(0, 1).sqrt())
+    textured = middle[quiet].sum() > 1.5 * high[quiet].sum()
+    return 0.0 if textured and sigma < FAINT else sigma
 
 
 def _variance_left(means: Tensor, sigma: float) -> Tensor:

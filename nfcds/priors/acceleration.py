@@ -7,7 +7,7 @@ from nfcds.priors.winograd import WinogradConv
 
 
 def accelerate(network: nn.Module, device: torch.device) -> None:
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     if device.type != "cpu":
         return
     for parent in list(network.modules()):

@@ -27,7 +27,7 @@ class Prior(nn.Module, ABC):
         super().__init__()
         self.batch_size = 1
         self.calls = 0
-        self.on_tiles: Callable[[int], None] | None = None
+        self.on_tiles: Callable[[int], object] | None = None
 
     @cached_property
     def alpha_bar(self) -> Tensor:

@@ -132,7 +132,7 @@ def _checked_size(source: str, config: dict[str, Any]) -> int:
         not (config.get("num_class_embeds") or config.get("class_embed_type")),
         f"{source} is class-conditional, which is not supported",
     )
-    size = config.get("sample_size")
+    size: Any = config.get("sample_size")
     sides = set(size) if isinstance(size, list) else {size}
     require(size and len(sides) == 1, f"{source} needs a square sample_size in its config.json")
     return sides.pop()

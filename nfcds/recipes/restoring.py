@@ -68,7 +68,7 @@ def restore_photos(
         grey = recipe.operator.keeps_grey and photo.colourless
         alike[noise_level(recipe, photo), grey, photo.pixels.shape].append(i)
 
-    results = {}
+    results: dict[int, tuple[Tensor, Recipe]] = {}
     for (sigma_y, grey, (_, h, w)), members in alike.items():
         keys = [names[i] for i in members]
         y = torch.stack([photos[i].pixels for i in members]).to(device).mul_(2).sub_(1)

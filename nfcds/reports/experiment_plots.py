@@ -59,7 +59,7 @@ def spectra(grid: Grid) -> Figure:
     runs = dict(list(_flat(grid).items())[:4])
     heights = [1.12 * PANEL * len(runs) + 0.3, 3.8]
     figure = new_figure(7, sum(heights))
-    above, below = figure.subfigures(2, 1, height_ratios=heights)
+    above, below = figure.subfigures(2, 1, False, height_ratios=heights)[:, 0]
     _strips(above, runs, [])
     panels = below.subplots(2, len(runs), sharex="col", sharey="row", squeeze=False)
     colours = colormaps["viridis"](np.linspace(0, 0.9, len(BANDS)))

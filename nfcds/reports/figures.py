@@ -1,12 +1,13 @@
 """The look that every figure shares."""
 
 import io
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
 BLUE, ACCENT = "#0072b2", "#d55e00"
-STYLE = {
+STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.spines.top": False,

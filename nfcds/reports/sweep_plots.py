@@ -21,7 +21,7 @@ def front(trials: pd.DataFrame, winner: int, titles: Mapping[str, str]) -> Figur
     axes.scatter(done["lpips"], done["psnr"], s=18, color="0.65", label="trials")
     axes.plot(best["lpips"], best["psnr"], "o-", color=BLUE, markersize=4, label="front")
     for row, marker in zip(done[done["reference"] != ""].itertuples(), "sD^v<>", strict=False):
-        style = {"facecolors": "none", "edgecolors": "black", "s": 55, "zorder": 3}
+        style: dict = {"facecolors": "none", "edgecolors": "black", "s": 55, "zorder": 3}
         axes.scatter(row.lpips, row.psnr, marker=marker, label=row.reference, **style)
     _mark(axes, done[done["number"] == winner], "lpips", "psnr")
     axes.set(xlabel=titles["lpips"], ylabel=titles["psnr"])

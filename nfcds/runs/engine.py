@@ -67,7 +67,7 @@ def batches(
 
 
 class Engine:
-    def __init__(self, device: torch.device, on_tiles: Callable[[int], None]) -> None:
+    def __init__(self, device: torch.device, on_tiles: Callable[[int], object]) -> None:
         self.device, self.on_tiles = device, on_tiles
         self._prior: Prior | None = None
         self._scorer: Scorer | None = None

@@ -54,6 +54,7 @@ class Search(Strict):
     storage: str | None = Field(exclude=True, repr=False)  # may hold a password
     objective: Literal["front", "psnr", "ssim", "lpips"]
     sampler: Literal["tpe", "gp"]
+    sampler_seed: int
     rule: Literal["auto", "psnr_within", "psnr", "ssim", "lpips"]
     baseline: str
     tolerance: NonNegativeFloat

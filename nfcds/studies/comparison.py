@@ -23,7 +23,7 @@ PAIRING = (
 
 def find_runs(paths: Sequence[Path]) -> dict[str, SavedRun]:
     """By label. A folder that holds runs, as a multirun or an experiment does, stands for them."""
-    runs = {}
+    runs: dict[str, SavedRun] = {}
     for path in paths:
         require(path.is_dir(), f"no such run folder: {path}")
         found = sorted(

@@ -54,8 +54,8 @@ class Ledger:
         self.study, self._backend = study, backend
         self.search = study.settings().run.sweep
         front = self.search.objective == "front"
-        self._objectives = ["psnr", "lpips"] if front else [self.search.objective]
-        self._directions = [
+        self._objectives: list[str] = ["psnr", "lpips"] if front else [self.search.objective]
+        self._directions: Any = [
             "maximize" if HIGHER_IS_BETTER[s] else "minimize" for s in self._objectives
         ]
         self._space = {key: _distribution(dimension) for key, dimension in study.space.items()}
@@ -139,7 +139,7 @@ class Ledger:
     def _advice(self, trials: Sequence[Trial]) -> Layer:
         """A new point. It is asked of a copy of the study, where a repeat can be turned down."""
         tried = [trial.params for trial in trials]
-        seeds = random.Random(f"{self.study.settings().run.seed} {self.study.name} {len(trials)}")
+        seeds = random.Random(f"{self.search.sampler_seed} {self.study.name} {len(trials)}")
         kind = (
             optuna.samplers.GPSampler if self.search.sampler == "gp" else optuna.samplers.TPESampler
         )

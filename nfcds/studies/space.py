@@ -31,7 +31,7 @@ class Dimension(Strict):
     high: float = 0
     log: bool = False
     step: PositiveFloat | None = None
-    choices: list[bool | int | float | str] | None = Field(None, min_length=1)
+    choices: list[bool | int | float | str] | None = Field(default=None, min_length=1)
     whole: bool = False
 
     @model_validator(mode="before")
@@ -68,9 +68,9 @@ class Dimension(Strict):
 
 class SweepFile(Strict):
     overrides: Overrides = {}
-    studies: Grid = Field([{}], max_length=MAX_STUDIES)
+    studies: Grid = Field(default=[{}], max_length=MAX_STUDIES)
     space: dict[str, Dimension] = Field(
-        {
+        default={
             "filter.r_thresh": Dimension(low=4, high=128),
             "filter.alpha": Dimension(low=0.02, high=10, log=True),
         },

@@ -97,7 +97,7 @@ def _search(
 def _track(tracker: Tracker, study: Study, trial: Trial) -> None:
     settings = trial.settings(study)
     config = settings.as_dict() | {"study": study.name, "reference": trial.reference}
-    values = {score: trial.mean(score) for score in SCORES}
+    values: dict = {score: trial.mean(score) for score in SCORES}
     values |= {"state": trial.state, "number": trial.number, "recipe": settings.recipe.label}
     tracker.values(f"{study.name} #{trial.number}", "trial", config, values, group=study.name)
 

@@ -14,7 +14,7 @@ from nfcds.reports.progress import Progress
 from nfcds.runs.engine import Engine
 from nfcds.runs.processes import follow_parent
 
-Emit = Callable[[Any], None]
+Emit = Callable[[Any], object]
 Work = Callable[[Engine, Emit], None]
 
 

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TOOLS := .venv/.installed
+
+.PHONY: demo test test-postgres test-wheel
+
+$(TOOLS): pyproject.toml
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+demo: $(TOOLS)  ## Restore and score the bundled photos with the real prior.
+	$(BIN)/nfcds evaluate --multirun task=sr,denoise data.size=80 --out runs/demo --overwrite
+
+test: $(TOOLS)  ## Lint, types and tests.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/mypy
+	$(BIN)/pytest --quiet --numprocesses 2
+
+test-postgres: $(TOOLS)  ## The storage tests, against a PostgreSQL server of their own.
+	tests/with_postgres.sh $(BIN)/pytest --quiet tests/studies/test_storage.py
+
+test-wheel: $(TOOLS)  ## Build the wheel, and run it from another directory.
+	tests/from_wheel.sh $(abspath $(BIN))

@@ -34,8 +34,9 @@ class SavedRun:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """PSNR, SSIM and LPIPS, indexed by image name."""
-        names = {"image": lambda name: name.removeprefix("'")}
-        return pd.read_csv(self.path / "metrics.csv", converters=names).set_index("image")
+        table = pd.read_csv(self.path / "metrics.csv", dtype=str, keep_default_na=False)
+        table["image"] = table["image"].str.removeprefix("'")
+        return table.set_index("image").replace("", "nan").astype(float)
 
     @cached_property
     def pictured(self) -> list[str]:

@@ -148,10 +148,10 @@ class Tracker:
         )  # tables are staged here
         import wandb
 
+        settings = wandb.Settings(mode=self.mode, **PRIVATE)
         try:
-            run = wandb.init(
-                dir=self.out, reinit="create_new", settings=wandb.Settings(**PRIVATE), **options
-            )
+            wandb.setup(settings)  # or WANDB_MODE=disabled would beat wandb.mode
+            run = wandb.init(dir=self.out.absolute(), reinit="create_new", settings=settings, **options)
         except wandb.Error as error:
             raise UserError(
                 f"the results are saved, but W&B failed ({first_line(error)}); "

@@ -5,6 +5,8 @@ from typing import Any
 import wandb_workspaces.reports.v2 as panels
 import wandb_workspaces.workspaces as workspaces
 
+from wandb_workspaces.expr import And
+
 from nfcds.reports.saved import BANDS
 from nfcds.reports.tables import DECIMALS
 
@@ -37,5 +39,5 @@ def experiment_workspace(entity: str, project: str, title: str, group: str) -> A
         project=project,
         name="".join(char for char in title if char.isascii()),  # W&B refuses emoji here
         sections=[workspaces.Section(name=k, panels=v, is_open=True) for k, v in sections.items()],
-        runset_settings=workspaces.RunsetSettings(filters=[workspaces.Metric("Group") == group]),
+        runset_settings=workspaces.RunsetSettings(filters=And(workspaces.Metric("Group") == group)),
     )

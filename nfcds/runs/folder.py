@@ -27,7 +27,7 @@ def digest(value: Any, length: int = 16) -> str:
 
 def folder_names(labels: Sequence[str]) -> list[str]:
     """A distinct name for each label that every file system accepts, as like it as may be."""
-    plain = [re.sub(r"[^\w=,.+-]+", "_", label).strip("._")[:80] for label in labels]
+    plain = [re.sub(r"[^\w=,.+-]+", "_", label).strip("._")[:60] for label in labels]
     counts = Counter(name.casefold() for name in plain)
     require(len(set(labels)) == len(labels), "the same values are listed twice")
     return [

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import multiprocessing
 import os
 import re
 import warnings
@@ -148,5 +149,7 @@ def _predict(job: Job, images: int, launched: bool) -> None:
     except SystemExit:  # what Lightning makes of Ctrl-C
         raise KeyboardInterrupt from None
     finally:
+        for rank in multiprocessing.active_children():  # Lightning leaves spawned ranks running
+            rank.kill()
         if hasattr(module, "progress"):
             module.progress.close()

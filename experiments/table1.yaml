@@ -1,7 +1,7 @@
 title: "Table 1: the filter's settings"
 about: >-
   The radius and steepness in use, and what they gain. They are the paper's unless --preset names
-  the best.yaml of `nfcds sweep paper`.
+  the best.yaml of "nfcds sweep paper".
 overrides: [method=dd_nrlg, schedule=paper, schedule.steps=50]
 rows:
   DD-NRLG: [filter=none]

@@ -1,7 +1,7 @@
 title: "Table 4: the filter on DiffPIR and DDPG"
 about: >-
-  The paper gives no radii for these methods, so they borrow Table 1's. `nfcds sweep diffpir` and
-  `nfcds sweep ddpg` find their own.
+  The paper gives no radii for these methods, so they borrow Table 1's. "nfcds sweep diffpir" and
+  "nfcds sweep ddpg" find their own.
 overrides: [schedule=paper, task=sr]
 rows:
   DiffPIR: [method=diffpir, filter=none]

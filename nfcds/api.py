@@ -1,6 +1,7 @@
 """`nfcds.restore`: the Python call. It imports neither Hydra, Lightning nor W&B."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from nfcds.priors.base import Prior
 from nfcds.recipes.components import Section
 from nfcds.recipes.recipe import build, fill, name_of
 from nfcds.recipes.restoring import restore_photos
+from nfcds.reports.progress import Progress
 from nfcds.sampling.method import Method
 
 Choice = str | Mapping[str, Any] | object
@@ -34,6 +36,7 @@ def restore(
     names: Sequence[str] | None = None,
     device: torch.device | str | None = None,
     batch_size: int | None = None,
+    progress: bool = True,
 ) -> Any:
     """Restores degraded images, and returns them in the form in which they came.
 
@@ -48,6 +51,7 @@ def restore(
         steps: Short for the schedule's `steps`.
         names: They key each image's random draws, as file names do on the command line.
         device: By default, the accelerator if there is one.
+        progress: Whether long work shows the time left.
     """
     choices = {"prior": prior, "task": task, "method": method, "filter": filter}
     given = {g: _section(g, choice) for g, choice in (choices | {"schedule": schedule}).items()}
@@ -76,7 +80,14 @@ def restore(
     loaded.batch_size = batch_size or loaded.best_batch_size(where)
 
     results: list[Any] = []
-    restored = restore_photos(recipe, loaded, photos, names, seed, where)
+    sizes = ([side * recipe.operator.scale for side in p.pixels.shape[1:]] for p in photos)
+    work = sum(loaded.tiles(*size) for size in sizes) * recipe.calls
+    with closing(Progress("restore", work, progress)) as bar:
+        loaded.on_tiles = bar.advance
+        try:
+            restored = restore_photos(recipe, loaded, photos, names, seed, where)
+        finally:
+            loaded.on_tiles = None
     for item, photo, (pixels, used) in zip(items, photos, restored, strict=True):
         grey = photo.grey and used.operator.keeps_grey
         tensor = isinstance(item, Tensor)

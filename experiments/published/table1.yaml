@@ -5,8 +5,8 @@ protocol: >-
 fields: [r_thresh, alpha]
 rows:
   DD-NRLG + NFCDS:
-    sr ×4 σ_y=0: [35, 5]
-    sr ×4 σ_y=0.05: [25, 5]
-    denoise σ_y=0.1: [64, 5]
-    denoise σ_y=0.25: [35, 5]
-    denoise σ_y=0.5: [25, 5]
+    sr ×4 σ_y=0: ["35", "5"]
+    sr ×4 σ_y=0.05: ["25", "5"]
+    denoise σ_y=0.1: ["64", "5"]
+    denoise σ_y=0.25: ["35", "5"]
+    denoise σ_y=0.5: ["25", "5"]

@@ -10,7 +10,7 @@ from nfcds.errors import require
 from nfcds.reports.tables import show
 from nfcds.runs.evaluation import dump_yaml
 from nfcds.runs.overrides import parse
-from nfcds.runs.presets import read_preset
+from nfcds.runs.settings import load_preset
 from nfcds.runs.userfiles import shipped, shipped_names
 from nfcds.studies.plan import read_plan
 
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> None:
     require(arguments.paths, f"name an experiment file, or one of {names}")
     file = shipped("experiments", arguments.paths[0])
     sys.path.append(str(file.parent.resolve()))  # for plug-ins
-    plan = read_plan(file, parse(arguments.overrides), read_preset(arguments.preset))
+    plan = read_plan(file, parse(arguments.overrides), load_preset(arguments.preset))
     if arguments.cfg:
         print(dump_yaml({cell.name: cell.settings.as_dict() for cell in plan.cells}), end="")
         return

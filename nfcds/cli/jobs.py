@@ -15,9 +15,8 @@ from nfcds.runs.folder import Identity, folder_names
 from nfcds.runs.job import Job, shared_inputs
 from nfcds.runs.launching import launch
 from nfcds.runs.overrides import combinations, describe, parse, parse_axes
-from nfcds.runs.presets import read_preset
 from nfcds.runs.restoration import Restoration
-from nfcds.runs.settings import check_all_used, resolve
+from nfcds.runs.settings import check_all_used, load_preset, resolve
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ def run(arguments: Namespace) -> None:
     ours = [word for word in arguments.overrides if word not in for_hydra]
     require(arguments.multirun or not for_hydra, "Hydra's own settings need -m")
     axes = parse_axes(ours) if arguments.multirun else {k: [v] for k, v in parse(ours).items()}
-    layers, preset = combinations(axes), read_preset(arguments.preset)
+    layers, preset = combinations(axes), load_preset(arguments.preset)
     base = {"task.sigma_y": "auto"} if arguments.command == "restore" else {}
     runs = [resolve(base, layer, preset=preset) for layer in layers]
     check_all_used(runs)

@@ -7,7 +7,7 @@ from pathlib import Path
 from nfcds.reports.tables import show
 from nfcds.runs.evaluation import dump_yaml
 from nfcds.runs.overrides import parse
-from nfcds.runs.presets import read_preset
+from nfcds.runs.settings import load_preset
 from nfcds.runs.userfiles import shipped, shipped_names
 from nfcds.studies.space import read_studies
 
@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     if paths and _is_sweep_file(paths[0]):
         file = shipped("sweeps", paths.pop(0))
         sys.path.append(str(file.parent.resolve()))  # for plug-ins
-    studies = read_studies(file, parse(arguments.overrides), read_preset(arguments.preset))
+    studies = read_studies(file, parse(arguments.overrides), load_preset(arguments.preset))
     if arguments.cfg:
         print(dump_yaml({study.name: study.settings().as_dict() for study in studies}), end="")
         return

@@ -45,11 +45,13 @@ class FixedMask(Masking):
 
 @dataclass(frozen=True)
 class Inpainting(Masking):
-    """Attributes:
-    mask: A centred box, random pixels, or a picture in which white marks what is missing. If
-        the picture is partly transparent, the transparent part is.
-    fraction: The share of the area that a box or random mask removes.
-    seed: Of the random mask, which all images of one size share.
+    """A mask that is generated for each image size, or drawn by the user.
+
+    Attributes:
+        mask: A centred box, random pixels, or a picture in which white marks what is missing. If
+            the picture is partly transparent, the transparent part is.
+        fraction: The share of the area that a box or random mask removes.
+        seed: Of the random mask, which all images of one size share.
     """
 
     mask: Literal["box", "random"] | Path = "box"

@@ -28,6 +28,7 @@ class UNetPrior(Prior):
         super().__init__()
         self.source, self.accelerate = source, accelerate
         self.network: nn.Module | None = None
+        self._device: torch.device | None = None
         self.scheduler: dict[str, Any] = {}
 
         self.weights = Path(source).expanduser()
@@ -76,12 +77,15 @@ class UNetPrior(Prior):
         return (1 - DDPMScheduler(**betas).betas.double()).cumprod(0)
 
     def prepare(self, device: torch.device) -> None:
+        if device == self._device:
+            return
         self.network = (
             checkpoints.load_checkpoint(self.weights) if self.single_file else self._load()
         )
         super().prepare(device)
         if self.accelerate:
             accelerate(self.network, device)
+        self._device = device
 
     def predict(self, x: Tensor, t: int) -> Tensor:
         assert self.network is not None, "call prepare() first"

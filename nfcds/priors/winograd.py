@@ -45,7 +45,8 @@ class WinogradConv(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         n, c, h, w = x.shape
         rows, columns = h // 4, w // 4
-        if h % 4 or w % 4 or n * rows * columns < FEWEST_TILES or x.requires_grad:
+        plain = x.requires_grad or torch.is_autocast_enabled("cpu")  # it needs float32's digits
+        if plain or h % 4 or w % 4 or n * rows * columns < FEWEST_TILES:
             return self.conv(x)
 
         k = self.conv.out_channels

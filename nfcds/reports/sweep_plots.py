@@ -43,6 +43,7 @@ def landscape(
     figure = new_figure(4.2 * len(shown), 3.2)
     panels = figure.subplots(1, len(shown), squeeze=False)[0]
     for axes, (score, title) in zip(panels, shown.items(), strict=True):
+        axes.use_sticky_edges = False
         x, y = keys[0], keys[1] if len(keys) > 1 else score
         colours = {"cmap": "viridis" if score == "psnr" else "viridis_r"}
         colours |= {"vmin": done[score].min(), "vmax": done[score].max()}

@@ -151,7 +151,9 @@ class Tracker:
         settings = wandb.Settings(mode=self.mode, **PRIVATE)
         try:
             wandb.setup(settings)  # or WANDB_MODE=disabled would beat wandb.mode
-            run = wandb.init(dir=self.out.absolute(), reinit="create_new", settings=settings, **options)
+            run = wandb.init(
+                dir=self.out.absolute(), reinit="create_new", settings=settings, **options
+            )
         except wandb.Error as error:
             raise UserError(
                 f"the results are saved, but W&B failed ({first_line(error)}); "

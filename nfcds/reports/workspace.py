@@ -4,7 +4,6 @@ from typing import Any
 
 import wandb_workspaces.reports.v2 as panels
 import wandb_workspaces.workspaces as workspaces
-
 from wandb_workspaces.expr import And
 
 from nfcds.reports.saved import BANDS

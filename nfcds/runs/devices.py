@@ -34,6 +34,16 @@ def devices(trainer: Mapping[str, Any]) -> list[torch.device]:
     return [torch.device(present.type, index) for index in chosen]
 
 
+def worker_devices(trainer: Mapping[str, Any]) -> list[torch.device]:
+    """For sweeps and experiments, whose workers would ignore Lightning's other settings."""
+    for key in trainer:
+        require(
+            key in ("accelerator", "devices"),
+            f"trainer.{key} does not apply here: only trainer.accelerator and trainer.devices do",
+        )
+    return devices(trainer)
+
+
 def launched_rank() -> int | None:
     """This process's rank if torchrun or srun started several for one command."""
     if "TORCHELASTIC_RUN_ID" in os.environ:

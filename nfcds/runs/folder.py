@@ -81,6 +81,11 @@ class RunFolder:
     def state(self) -> Path:
         return self.path / STATE
 
+    @property
+    def holds_a_run(self) -> bool:
+        """A command that was refused before it claimed any file leaves none."""
+        return (self.state / "owned.json").exists()
+
     @contextmanager
     def locked(self, wait: bool = False) -> Iterator[None]:
         """The system drops this lock with the process, so a dead command blocks nobody."""
@@ -108,8 +113,10 @@ class RunFolder:
         An image that could not be read last time may have been mended since, and an `extensible`
         run takes further images.
         """
-        if overwrite:
+        if overwrite or not self.holds_a_run:
             self.clear()
+        for leftover in (self.state / "tmp").iterdir():
+            leftover.unlink()
         record = identity.as_dict() | {"id": uuid.uuid4().hex[:8], "unreadable": list(unreadable)}
         if stored := self.recall("run"):
             free = [*stored["inputs"], *identity.inputs] if extensible else stored["unreadable"]

@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 from nfcds.errors import UserError, require
 from nfcds.photos import Photo, read_photo, to_image
 from nfcds.priors.files import file_digest
-from nfcds.runs.folder import STATE
+from nfcds.runs.folder import RunFolder
 from nfcds.runs.settings import Data
 
 log = logging.getLogger(__name__)
@@ -115,9 +115,13 @@ def _walk(argument: Path, out: Path | None) -> Iterator[tuple[Path, Path]]:
         yield argument, Path(argument.name)
         return
     skipped: Counter[str] = Counter()
+    runs = []
     for top, folders, names in os.walk(argument, followlinks=True):
         here = Path(top)
-        if here.resolve() in seen or (STATE in folders and here != argument):
+        if here != argument and here.resolve() not in seen and RunFolder(here).holds_a_run:
+            runs.append(here)
+            seen.add(here.resolve())
+        if here.resolve() in seen:
             folders.clear()
             continue
         seen.add(here.resolve())
@@ -127,6 +131,8 @@ def _walk(argument: Path, out: Path | None) -> Iterator[tuple[Path, Path]]:
                 yield path, path.relative_to(argument)
             elif path.suffix.lower() in UNSUPPORTED:
                 skipped[path.suffix.lower()] += 1
+    if runs:
+        log.warning("Skipped %d folder(s) of nfcds outputs, such as %s.", len(runs), runs[0])
     for suffix, count in skipped.items():
         log.warning("Skipped %d %s file(s) in %s: convert them to PNG.", count, suffix, argument)
 

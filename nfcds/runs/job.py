@@ -98,6 +98,9 @@ class Job(ABC):
 
     def open(self, overwrite: bool = False) -> None:
         """Call it with the folder's lock held."""
+        stored = self.folder.recall("run") or {}
+        if stored.get("command") == self.command and not (self.folder.state / "results").exists():
+            overwrite = True  # it failed before its first result, so there is nothing to keep
         self.folder.adopt(self.identity, overwrite, self.inputs.unreadable, self.extensible)
         self.folder.claim(name for source in self.inputs.sources for name in self.files(source))
 

@@ -12,10 +12,12 @@ from nfcds.runs.userfiles import Strict, read_yaml, validated
 
 
 class Preset(Strict):
-    """Attributes:
-    overrides: Applied beneath every other setting.
-    values: Fill what is still open, by noise level.
-    tuned_on: Digests of the images that chose these values.
+    """What `--preset` applies.
+
+    Attributes:
+        overrides: Applied beneath every other setting.
+        values: Fill what is still open, by noise level.
+        tuned_on: Digests of the images that chose these values.
     """
 
     format_version: Literal[1] = 1

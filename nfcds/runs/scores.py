@@ -19,7 +19,8 @@ from nfcds.priors.files import find
 SCORES = ("psnr", "ssim", "lpips")
 SSIM_WINDOW = 11
 LPIPS_MIN_SIDE = {"vgg": 16, "alex": 31}
-BLOCK = 1024  # larger images are scored in blocks, to bound memory
+WHOLE = 1024**2  # an image of more pixels is scored in blocks, to bound memory
+BLOCK = 512
 
 
 class Scorer:
@@ -77,6 +78,8 @@ def _blockwise(
         for start, stop in pairwise(round(i * inner / count) for i in range(count + 1)):
             yield slice(start, stop + overlap), (stop - start) / inner
 
+    if a[0, 0].numel() <= WHOLE:
+        return score(a, b)
     blocks = product(spans(a.shape[-2]), spans(a.shape[-1]))
     parts = [score(a[..., ys, xs], b[..., ys, xs]) * wy * wx for (ys, wy), (xs, wx) in blocks]
     return torch.stack(parts).sum(0)

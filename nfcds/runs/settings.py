@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from hydra import compose, initialize_config_module
@@ -17,8 +18,8 @@ from nfcds.recipes.components import Section
 from nfcds.recipes.recipe import GROUPS, Recipe, fill, option
 from nfcds.runs.folder import digest
 from nfcds.runs.overrides import Layer, flatten, merge
-from nfcds.runs.presets import Preset, recipe_settings
-from nfcds.runs.userfiles import Strict, validated
+from nfcds.runs.presets import Preset, read_preset, recipe_settings
+from nfcds.runs.userfiles import Strict, naming, validated
 
 CHOICES = (*GROUPS, "setup")
 FREE_TO_CHANGE = ("batch_size", "trainer.", "wandb.", "sweep.", "metrics.features")
@@ -139,6 +140,21 @@ def check_all_used(runs: Sequence[Settings]) -> None:
     if preset.values and not any(entry.matches(n) for entry in preset.values for n in names):
         wanted = " ".join(f"{g}={names[0][g]}" for g in ("task", "method", "schedule"))
         raise UserError(f"the preset has no values for {wanted}")
+
+
+def load_preset(path: Path | None) -> Preset:
+    """Reads a preset and tries each of its rows, so that a mistake is named with its file."""
+    preset = read_preset(path)
+    rows = [
+        {group: name for group, name in entry.when.items() if isinstance(name, str)}
+        | {"task.sigma_y": level}
+        for entry in preset.values
+        for level in entry.sigma_y or [0]
+    ]
+    if path:
+        with naming(path):
+            check_all_used([resolve(row, preset=preset) for row in rows or [{}]])
+    return preset
 
 
 @cache

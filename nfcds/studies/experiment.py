@@ -13,7 +13,7 @@ import torch
 from nfcds.errors import BusyError, require
 from nfcds.reports.progress import Progress
 from nfcds.reports.saved import SavedRun
-from nfcds.runs.devices import devices, launched_rank
+from nfcds.runs.devices import launched_rank, worker_devices
 from nfcds.runs.engine import Engine, batch_size, find_prior
 from nfcds.runs.evaluation import Evaluation, tracker_for
 from nfcds.runs.folder import Identity, RunFolder, folder_names
@@ -28,7 +28,7 @@ class Experiment:
     def __init__(self, plan: Plan, paths: Sequence[str], out: Path | None) -> None:
         self.plan, cells = plan, plan.cells
         require(launched_rank() is None, "start an experiment once, with trainer.devices=N")
-        self.devices = devices(cells[0].settings.run.trainer)
+        self.devices = worker_devices(cells[0].settings.run.trainer)
         inputs = shared_inputs([cell.settings for cell in cells], paths, out)
         self.jobs = [
             Evaluation(c.settings, found, out) for c, found in zip(cells, inputs, strict=True)

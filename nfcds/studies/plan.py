@@ -38,11 +38,11 @@ class ExperimentFile(Strict):
 
 
 class Published(Strict):
-    """Figures from a paper: per row, a list of `fields` for each setting."""
+    """Figures from a paper: per row, a list of `fields` for each setting, with its digits."""
 
     protocol: str
     fields: list[str]
-    rows: dict[str, dict[str, list[float]]]
+    rows: dict[str, dict[str, list[str]]]
 
 
 @dataclass(frozen=True)

@@ -156,13 +156,14 @@ class Results:
         if published := self.plan.published:
             figures = published.rows.get(row, {}).get(summary["task"])
             for i, field in enumerate(published.fields):
-                line[f"published {field}"] = f"{figures[i]:g}" if figures else "–"
+                line[f"published {field}"] = figures[i] if figures else "–"
         return line
 
     def _sections(self, figure: Figure) -> list[Section]:
-        about = self.plan.file.about
+        about, bars = self.plan.file.about, self.plan.file.figure == "scores"
+        caption = "Bars: the standard error of the difference from the first row." if bars else ""
         sections = [
-            Section("Figure", about, figures={f"{self.plan.name}.pdf": figure}),
+            Section("Figure", about, figures={caption: figure}),
             Section("Table", " ".join(self.notes), [self.table]),
         ]
         if len(self.verdicts):

@@ -14,7 +14,7 @@ import torch
 from nfcds.errors import require, suggest
 from nfcds.reports.progress import Progress
 from nfcds.reports.tracking import Tracker
-from nfcds.runs.devices import devices
+from nfcds.runs.devices import worker_devices
 from nfcds.runs.evaluation import tracker_for
 from nfcds.runs.folder import STATE, Identity, RunFolder, digest
 from nfcds.runs.images import Inputs
@@ -109,7 +109,7 @@ def _devices(study: Study) -> list[torch.device]:
         not isinstance(wanted, int) or wanted == 1,
         f"a sweep runs one worker per device: use sweep.workers={wanted}, not trainer.devices",
     )
-    available = devices(run.trainer | {"devices": "auto" if wanted == 1 else wanted})
+    available = worker_devices(run.trainer | {"devices": "auto" if wanted == 1 else wanted})
     return list(islice(cycle(available), run.sweep.workers))
 
 

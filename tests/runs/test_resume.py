@@ -96,6 +96,10 @@ def test_the_users_own_files_are_never_touched(cli, photos):
     assert "lies in --out" in cli.refuses(*restore, "photos")
     assert Path("album/00.png").read_bytes() == before
 
+    shutil.rmtree("photos")  # the refusal has not made the album look like a run's folder
+    assert "Skipped 1 folder" in cli("evaluate", ".", *cli.quick, "--out", "all").err
+    assert Path("all/images/album/00.png").exists()
+
 
 def test_restore_takes_further_inputs_and_never_its_own_output(cli, photos):
     words = ("restore", photos(1, size=8), "prior=gaussian", "--out", "photos/restored")

@@ -19,6 +19,7 @@ def test_psnr_is_per_image():
 
 def test_ssim_in_blocks_is_ssim(monkeypatch):
     monkeypatch.setattr(scores, "BLOCK", 16)
+    monkeypatch.setattr(scores, "WHOLE", 16)
     a = torch.rand(1, 3, 70, 93)
     b = (a + 0.2 * torch.randn_like(a)).clamp(0, 1)
     options = {"gaussian_weights": True, "use_sample_covariance": False, "data_range": 1}

@@ -35,3 +35,19 @@ def test_a_bad_file_is_named_with_the_cause(content, reason):
     Path("f.yaml").write_bytes(content)
     with pytest.raises(UserError, match=rf"f\.yaml.*{reason}"):
         read_yaml(Path("f.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("content", "key"),
+    [
+        ("overides: []", "overides"),
+        ("overrides: [filter.alfa=1]", "filter.alfa"),
+        ("values: [{set: {filter.alfa: 1}}]", "filter.alfa"),
+        ("values: [{sigma_y: {0: {filter.alpha: 1}, 0.1: {filter.alpha: '0,5'}}}]", "filter.alpha"),
+        ("values: [{when: {task: denoize}}]", "denoize"),
+    ],
+)
+def test_a_mistake_in_a_preset_is_named_with_its_file_and_key(cli, content, key):
+    Path("best.yaml").write_text(content)
+    line = cli.refuses("evaluate", "--preset", "best.yaml")
+    assert "best.yaml" in line and key in line

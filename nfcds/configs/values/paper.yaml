@@ -25,6 +25,17 @@
   sigma_y:
     0.01: {method.gamma: 300, method.eta_tilde: 0}
     0.05: {method.gamma: 16, method.eta_tilde: 0.2}
+- when: {method: ddpg, task: deblur}
+  sigma_y:
+    0: {method.gamma: 11, method.zeta: 1, method.eta_tilde: 1, method.step_size: constant}
+    0.01: {method.gamma: 11, method.zeta: 0.6, method.eta_tilde: 1, method.step_size: constant}
+    0.05: {method.gamma: 8, method.zeta: 0.5, method.eta_tilde: 0.7, method.step_size: decaying}
+    0.1: {method.gamma: 5, method.zeta: 0.6, method.eta_tilde: 0.7, method.step_size: decaying}
+- when: {method: idpg, task: deblur}
+  sigma_y:
+    0.01: {method.gamma: 100, method.eta_tilde: 7}
+    0.05: {method.gamma: 8, method.eta_tilde: 0.6}
+    0.1: {method.gamma: 6, method.eta_tilde: 0.6}
 
 # Values for FFHQ that we could not check against the DiffPIR paper.
 - when: {method: diffpir, task: sr}

@@ -72,7 +72,7 @@ def spectra(grid: Grid) -> Figure:
                     values > 1e-5, values, np.nan
                 )  # an empty band has no place on a log axis
                 axes.semilogy(traces[0]["calls"], shown, color=colour, label=band)
-        pair[0].set_title(plain(label) + ("" if run.scored else " (against its own result)"))
+        pair[0].set_title(plain(label) + ("" if run.scored else "\n(against its own result)"))
         pair[1].set_xlabel("call")
     panels[0, 0].set_ylabel("RMS error")
     panels[1, 0].set_ylabel("RMS injected noise")

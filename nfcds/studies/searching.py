@@ -57,13 +57,9 @@ class Worker:
         study, trials = ledger.study, ledger.trials()
         left = max(0, ledger.budget - len(trials)) + len(ledger.owners())
         checks = len(study.references) + 1 if left else len(self._unconfirmed(ledger))
+        checks *= ledger.search.confirm is not False
         settings = study.settings()
-        searched, held_out = (
-            sum(tiles(settings, source) for source in part)
-            for part in (self.searched, self.held_out)
-        )
-        work = left * searched + checks * held_out * (ledger.search.confirm is not False)
-        return work * max(1, settings.recipe.calls) * ledger.search.seeds
+        return left * _work(settings, self.searched) + checks * _work(settings, self.held_out)
 
     def _take_trial(self, ledger: Ledger) -> Trial | None:
         with self.storage.turn():
@@ -78,6 +74,7 @@ class Worker:
             settings = trial.settings(ledger.study)
             for first in looks:
                 if first and _hopeless(scores[score], score, ledger.trials()):
+                    engine.on_tiles(_work(settings, self.searched[first:]))  # for the time left
                     return ledger.finish(trial, "PRUNED", scores)
                 part = score_images(engine, settings, self.searched[first : first + looks.step])
                 scores = {name: scores[name] + part[name] for name in SCORES}
@@ -140,6 +137,11 @@ def score_images(engine: Engine, settings: Settings, sources: Sequence[Source]) 
     by_seed = [dict(rows(settings.with_seed(seed))) for seed in seeds]
     means = np.mean([[found[source.name] for source in sources] for found in by_seed], axis=0)
     return dict(zip(SCORES, means.T.tolist(), strict=True))
+
+
+def _work(settings: Settings, sources: Sequence[Source]) -> int:
+    per_call = sum(tiles(settings, source) for source in sources)
+    return per_call * max(1, settings.recipe.calls) * settings.run.sweep.seeds
 
 
 def _hopeless(so_far: list[float], score: str, trials: Sequence[Trial]) -> bool:

@@ -21,9 +21,11 @@ class Photo:
     grey: bool = False
     alpha: Image.Image | None = None
     profile: bytes | None = None
+    lossy: bool = False
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Photo":
+        lossy = image.format in ("JPEG", "MPO", "WEBP")
         image = ImageOps.exif_transpose(image)
         profile = image.info.get("icc_profile") if image.mode != "CMYK" else None
         if image.mode.startswith("I") or image.mode == "F":  # Pillow's convert() would clip these
@@ -34,7 +36,7 @@ class Photo:
         rgb = image.convert("RGBA" if alpha else "RGB")
         levels_8bit = torch.from_numpy(np.array(rgb)).permute(2, 0, 1)[:3]
         grey = Image.getmodebase(image.mode) == "L"
-        return cls(levels_8bit.contiguous().float().div_(255), grey, alpha, profile)
+        return cls(levels_8bit.contiguous().float().div_(255), grey, alpha, profile, lossy)
 
     @property
     def colourless(self) -> bool:

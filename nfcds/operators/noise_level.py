@@ -7,62 +7,70 @@ from torch import Tensor
 
 BLOCK = 8
 MOST_BLOCKS = 8192
-QUIET_SHARE = 0.25
 FEWEST_BLOCKS = 100
-TEXTURE_RATIO = 4  # a photo's power in the middle band over that in the high one, at the least
-LUMA_NOISE = 0.669  # the deviation of JPEG's luma when each channel has unit noise
+QUIET_SHARE = 0.25
+TEXTURE_RATIO = 2.5  # a photo's power in the middle band over the high one, at its busiest
 CLEAN = 0.01  # any photo has this much grain and rounding; it is left alone
-FAINT = 0.03  # below this, only a flat spectrum tells noise from texture
-ROOM_FOR_FLAT_AREAS = 64**2  # in fewer pixels, brightness alone would take texture for noise
+FAINT = 0.035  # below this, only a flat spectrum tells noise from texture
+LUMA_NOISE = 0.669  # the deviation of JPEG's luma when each channel has unit noise
 COLOUR = torch.tensor([[1, 0, -1], [1, -2, 1]]) / torch.tensor([[2.0], [6.0]]).sqrt()
 
+# Where the low and the middle band end, as shares of a block's highest DCT order.
+FINE, BELOW_JPEGS_LOSS = (0.45, 0.7), (0.3, 0.5)
 
-def estimate_noise(pixels: Tensor, observed: Tensor) -> float:
+
+def estimate_noise(pixels: Tensor, observed: Tensor, lossy: bool = False) -> float:
     """σ_y of (3, H, W) pixels on the [0, 1] scale, from where `observed` (H, W) is true.
 
     Scenes have little fine detail in colour, so white noise shows best in channel differences.
-    Grey pictures have no colour, and JPEG smooths it away: there brightness has to tell.
+    Grey pictures have no colour, and a `lossy` format smooths it away: there brightness has to
+    tell.
     """
     size = min(BLOCK, *pixels.shape[-2:])
     stride = max(2, math.isqrt(observed.numel() // MOST_BLOCKS)) | 1  # odd: off JPEG's grid
     blocks = pixels.unfold(1, size, stride).unfold(2, size, stride).flatten(1, 2)
-    blocks = blocks[
-        :, observed.unfold(0, size, stride).unfold(1, size, stride).flatten(2).all(2).flatten()
-    ]
+    whole = observed.unfold(0, size, stride).unfold(1, size, stride).flatten(2).all(2)
+    blocks = blocks[:, whole.flatten()]
     if size < 4 or not blocks.numel():
         return 0.0
 
     clipped = bool(pixels.min() >= 0 and pixels.max() <= 1)
-    means = blocks.mean((2, 3))
-    colour = _fit(torch.einsum("kc,cnij->knij", COLOUR, blocks), means, clipped)
-    brightness = _fit(blocks.mean(0, keepdim=True), means, clipped)
+    means, brightness = blocks.mean((2, 3)), blocks.mean(0, keepdim=True)
     if torch.equal(blocks[0], blocks[1]) and torch.equal(blocks[0], blocks[2]):
-        sigma = brightness
-    elif brightness > max(FAINT, 2 * colour) and observed.numel() >= ROOM_FOR_FLAT_AREAS:
-        sigma = brightness / LUMA_NOISE
+        sigma = _fit(_band_powers(brightness, FINE), means, clipped)
     else:
-        sigma = colour
+        colour = torch.einsum("kc,cnij->knij", COLOUR, blocks)
+        sigma = _fit(_band_powers(colour, BELOW_JPEGS_LOSS), means, clipped)
+        if lossy and len(means[0]) > 4 * FEWEST_BLOCKS:
+            powers = _band_powers(brightness, BELOW_JPEGS_LOSS)
+            luma = _fit(powers, means, clipped)
+            white = powers[0].quantile(0.1) < 2 * powers[1].quantile(0.1)
+            if white and luma > max(FAINT, 2 * sigma):
+                sigma = luma / LUMA_NOISE
     return float(f"{sigma:.2g}") if sigma >= CLEAN else 0.0
 
 
-def _fit(blocks: Tensor, means: Tensor, clipped: bool) -> float:
-    """σ from the higher frequencies of the blocks whose lowest frequencies are quietest.
-
-    White noise is independent between the bands, so the choice does not bias the estimate. What
-    the middle band has over the high one is the scene's texture, whose share is taken off.
-    """
+def _band_powers(blocks: Tensor, edges: tuple[float, float]) -> Tensor:
+    """(3, N): each block's mean power in the low, middle and high band of its DCT."""
     size = blocks.shape[-1]
     k = torch.arange(size)
     dct = torch.cos(torch.pi * k[:, None] * (k + 0.5) / size)
     dct /= dct.norm(dim=1, keepdim=True)
     power = (dct @ blocks @ dct.T).square().mean(0)
-    band = torch.bucketize(k[:, None] + k, torch.tensor([0, size // 2, size - 1]))
-    low, middle, high = (power[:, band == i].mean(1) for i in (1, 2, 3))
+    band = torch.bucketize((k[:, None] + k) / (2 * size - 2), torch.tensor([0, *edges]))
+    return torch.stack([power[:, band == i].mean(1) for i in (1, 2, 3)])
 
-    varied = low > 1e-10  # a saturated or painted area says nothing about the noise
+
+def _fit(powers: Tensor, means: Tensor, clipped: bool) -> float:
+    """σ from the higher frequencies of the blocks whose lowest frequencies are quietest.
+
+    White noise is independent between the bands, so the choice does not bias the estimate. What
+    the middle band has over the high one is the scene's texture, whose share is taken off.
+    """
+    varied = powers[0] > 1e-10  # a saturated or painted area says nothing about the noise
     if not varied.any():
         return 0.0
-    low, middle, high, means = low[varied], middle[varied], high[varied], means[:, varied]
+    (low, middle, high), means = powers[:, varied], means[:, varied]
     noise = high - (middle - high) / (TEXTURE_RATIO - 1)
     sigma = float(high.median().sqrt())
     for _ in range(12):

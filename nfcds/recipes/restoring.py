@@ -97,7 +97,8 @@ def noise_level(recipe: Recipe, photo: Photo) -> float:
     """σ_y as given, or else as estimated from the photo."""
     if not recipe.estimates_noise:
         return recipe.sigma_y
-    estimate = estimate_noise(photo.pixels.cpu(), recipe.operator.observed(photo.pixels))
+    observed = recipe.operator.observed(photo.pixels)
+    estimate = estimate_noise(photo.pixels.cpu(), observed, photo.lossy)
     return max(estimate, recipe.operator.least_noise)
 
 

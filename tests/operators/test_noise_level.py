@@ -2,14 +2,16 @@ import io
 
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageOps
+from skimage import data
 
 from nfcds.operators.noise_level import estimate_noise
 from nfcds.photos import Photo, to_image
 
 
 def estimate(image):
-    return estimate_noise(Photo.from_image(image).pixels, torch.ones(image.size[::-1], dtype=bool))
+    photo = Photo.from_image(image)
+    return estimate_noise(photo.pixels, torch.ones(image.size[::-1], dtype=bool), photo.lossy)
 
 
 def noisy(image, sigma):
@@ -26,6 +28,15 @@ def test_within_15_percent_on_clipped_8_bit_noise(cat, mode, sigma):
 @pytest.mark.parametrize("mode", ["RGB", "L"])
 def test_a_clean_photo_has_none(cat, mode):
     assert estimate(cat.convert(mode)) == 0
+
+
+@pytest.mark.parametrize("texture", ["grass", "gravel"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_fine_texture_is_not_taken_for_noise(texture, kind):
+    grey = Image.fromarray(getattr(data, texture)()).resize((128, 128), Image.Resampling.LANCZOS)
+    buffer = io.BytesIO()
+    ImageOps.colorize(grey, "black", (204, 255, 128)).save(buffer, kind, quality=90)
+    assert estimate(Image.open(buffer)) == 0
 
 
 def test_noise_that_jpeg_has_smoothed_in_colour_is_found_in_brightness(cat):

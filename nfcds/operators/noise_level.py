@@ -44,7 +44,7 @@ def estimate_noise(pixels: Tensor, observed: Tensor, lossy: bool = False) -> flo
         if lossy and len(means[0]) > 4 * FEWEST_BLOCKS:
             powers = _band_powers(brightness, BELOW_JPEGS_LOSS)
             luma = _fit(powers, means, clipped)
-            white = powers[0].quantile(0.1) < 2 * powers[1].quantile(0.1)
+            white = powers[1].quantile(0.25) < 1.5 * powers[2].quantile(0.25)
             if white and luma > max(FAINT, 2 * sigma):
                 sigma = luma / LUMA_NOISE
     return float(f"{sigma:.2g}") if sigma >= CLEAN else 0.0

@@ -29,6 +29,7 @@ def run(argv: Sequence[str]) -> int:
     logger = logging.getLogger("nfcds")
     logger.handlers, logger.propagate = [_Notices()], False
     logger.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # on a full disk, each line of W&B's log would be a traceback
     try:
         stop_on_signals()
         arguments = parse_arguments(argv)

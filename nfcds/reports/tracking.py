@@ -159,11 +159,15 @@ class Tracker:
                 f"the results are saved, but W&B failed ({first_line(error)}); "
                 "run the command again to log them"
             ) from None
-        with run:
+        if self.mode == "online":
+            self.entity = self.entity or run.entity
+            self.url = run.project_url if options["group"] else run.url
+        status = 1
+        try:  # not `with run`, which prints a traceback of its own
             yield wandb, run
-            if self.mode == "online":
-                self.entity = self.entity or run.entity
-                self.url = run.project_url if options["group"] else run.url
+            status = 0
+        finally:
+            run.finish(status)
 
 
 def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) -> Any:

@@ -1,7 +1,7 @@
 """FID and KID between a set of restored images and their references."""
 
 import contextlib
-import sys
+import io
 import warnings
 from collections.abc import Iterable
 from functools import lru_cache
@@ -44,7 +44,7 @@ def feature_network(name: str) -> nn.Module:
             return HubFeatures(name)
         from torchmetrics.image.fid import FrechetInceptionDistance
 
-        with contextlib.redirect_stdout(sys.stderr):
+        with contextlib.redirect_stdout(io.StringIO()):
             return FrechetInceptionDistance(2048).inception
     except ImportError:
         raise UserError("FID and KID need more packages: install nfcds with [features]") from None

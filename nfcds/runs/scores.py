@@ -1,8 +1,8 @@
 """PSNR, SSIM and LPIPS, per image."""
 
 import contextlib
+import io
 import math
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from importlib.resources import files
@@ -95,7 +95,7 @@ def vgg_weights() -> Path:
 def _load_lpips(name: str) -> nn.Module:
     import lpips
 
-    with warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
+    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.filterwarnings("ignore", module="torchvision")  # lpips uses an old argument
         try:
             network = _load_vgg() if name == "vgg" else lpips.LPIPS(net=name, verbose=False)

@@ -153,6 +153,7 @@ def load_preset(path: Path | None) -> Preset:
     ]
     if path:
         with naming(path):
+            resolve(preset=preset)  # the rows would hide a misspelt option among the overrides
             check_all_used([resolve(row, preset=preset) for row in rows or [{}]])
     return preset
 

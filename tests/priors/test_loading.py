@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from nfcds.errors import UserError
-from nfcds.priors.checkpoints import convert
+from nfcds.priors.checkpoints import ARCHITECTURES, convert
 from nfcds.priors.unet import UNetPrior
 
 CPU = torch.device("cpu")
@@ -106,3 +106,16 @@ def test_an_unknown_checkpoint_is_refused_with_the_reason(content, reason):
     with pytest.raises(UserError, match=reason):
         loaded("model.pt")
     assert not Path("unpickled").exists()
+
+
+def test_the_papers_setup_runs_on_its_architecture(cli, photos, pixels):
+    from diffusers import UNet2DModel
+
+    network = UNet2DModel(**ARCHITECTURES["celeba_hq"])
+    assert network.num_parameters() == 113_673_219
+    network.save_pretrained("random")
+    words = ("setup=paper", "prior.source=random", "schedule.steps=1", "metrics.lpips=none")
+    cli("evaluate", photos(1), *words, "--out", "run")
+    shutil.rmtree("random")
+    assert pixels("run/images").shape == (1, 256, 256, 3)
+    assert json.loads(Path("run/summary.json").read_text())["scored_on"] == "float"

@@ -41,6 +41,7 @@ def test_a_bad_file_is_named_with_the_cause(content, reason):
     ("content", "key"),
     [
         ("overides: []", "overides"),
+        ("{overrides: [filter=NFCDS], values: [{when: {filter: nfcds}}]}", "NFCDS"),
         ("overrides: [filter.alfa=1]", "filter.alfa"),
         ("values: [{set: {filter.alfa: 1}}]", "filter.alfa"),
         ("values: [{sigma_y: {0: {filter.alpha: 1}, 0.1: {filter.alpha: '0,5'}}}]", "filter.alpha"),

@@ -5,8 +5,7 @@ import json
 import os
 import shlex
 import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,6 +55,7 @@ class Tracker:
 
     def __post_init__(self) -> None:
         self.mode = self.mode or os.environ.get("WANDB_MODE") or "offline"
+        os.environ["WANDB_ERROR_REPORTING"] = "false"  # before wandb is imported
 
     def evaluation(self, saved: SavedRun, name: str = "", **labels: Any) -> None:
         """The config, the summary, a table of images, and trajectories with their spectra."""
@@ -92,7 +92,6 @@ class Tracker:
 
     def workspace(self, title: str) -> str:
         """A dashboard for an experiment's runs, as JSON. Online, it is saved to the project too."""
-        os.environ["WANDB_ERROR_REPORTING"] = "false"
         from nfcds.reports.workspace import experiment_workspace
 
         view = experiment_workspace(self.entity or "", self.project, title, self.group or "")
@@ -125,8 +124,12 @@ class Tracker:
             return
         group = " / ".join(part for part in (self.group, group) if part) or None
         run_id = self.prefix + hashlib.sha256(key.encode()).hexdigest()[:8]
-        options = {"mode": self.mode, "entity": self.entity, "project": self.project}
-        options |= {"group": group, "tags": self.tags}  # type: ignore[dict-item]
+        options: dict[str, Any] = {
+            "mode": self.mode,
+            "entity": self.entity,
+            "project": self.project,
+        }
+        options |= {"group": group, "tags": self.tags}
         record = self.state / "wandb" / run_id
         record.parent.mkdir(exist_ok=True)
         with FileLock(record.with_suffix(".lock")):
@@ -134,18 +137,12 @@ class Tracker:
                 return
             for stale in self.out.glob(f"wandb/offline-run-*-{run_id}"):
                 shutil.rmtree(stale)
-            with self._run(
-                id=run_id, name=name, job_type=job_type, config=config, **options
-            ) as run:
-                fill(*run)
+            self._log(fill, id=run_id, name=name, job_type=job_type, config=config, **options)
             record.write_text(json.dumps(options))
 
-    @contextmanager
-    def _run(self, **options: Any) -> Iterator[tuple[Any, Any]]:
-        os.environ["WANDB_ERROR_REPORTING"] = "false"
-        os.environ["WANDB_DATA_DIR"] = str(
-            (self.state / "wandb").resolve()
-        )  # tables are staged here
+    def _log(self, fill: Callable[[Any, Any], None], **options: Any) -> None:
+        # Tables are staged in the data folder until they are uploaded.
+        os.environ["WANDB_DATA_DIR"] = str((self.state / "wandb").resolve())
         import wandb
 
         settings = wandb.Settings(mode=self.mode, **PRIVATE)
@@ -164,7 +161,7 @@ class Tracker:
             self.url = run.project_url if options["group"] else run.url
         status = 1
         try:  # not `with run`, which prints a traceback of its own
-            yield wandb, run
+            fill(wandb, run)
             status = 0
         finally:
             run.finish(status)

@@ -1,5 +1,6 @@
 """Filling in what the user left open."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -98,7 +99,7 @@ def fill(given: Mapping[str, Section], preset: Sequence[Entry] = ()) -> Recipe:
     sections["task"]["sigma_y"] = sigma_y
 
     names = {group: section["name"] for group, section in sections.items()}
-    sources = {}
+    sources: dict[str, list[str]] = defaultdict(list)
     for source, table in (("preset", preset), ("built-in", built_in())):
         for entry in (entry for entry in reversed(table) if entry.matches(names)):
             for key, value in entry.values(sigma_y).items():
@@ -108,11 +109,11 @@ def fill(given: Mapping[str, Section], preset: Sequence[Entry] = ()) -> Recipe:
                     sections[group][name] = (
                         round(value) if whole and type(value) is float else value
                     )
-                    sources[key] = f"{source} values {entry.origin(sigma_y)}"
+                    sources[source] += [entry.origin(sigma_y)] if entry.sigma_y else []
 
     recipe = Recipe(
         {group: components.completed(group, section) for group, section in sections.items()},
-        tuple(dict.fromkeys(sources.values())),
+        tuple(" ".join([source, "values", *how[:1]]) for source, how in sources.items()),
         _unused(sections),
         given,
         preset,

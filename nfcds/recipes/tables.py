@@ -43,8 +43,6 @@ class Entry(BaseModel):
     def origin(self, sigma_y: float) -> str:
         below = [level for level in self.sigma_y if level <= sigma_y]
         above = [level for level in self.sigma_y if level >= sigma_y]
-        if not self.sigma_y:
-            return "for every σ_y"
         if sigma_y in self.sigma_y:
             return f"for σ_y = {sigma_y:g}"
         if below and above:

@@ -3,6 +3,7 @@ import itertools
 import pytest
 import torch
 
+import nfcds
 from nfcds.methods.dd_nrlg import DDNRLG
 from nfcds.methods.ddnm import DDNM
 from nfcds.methods.ddrm import DDRM
@@ -93,3 +94,12 @@ def test_dd_nrlg_corrects_as_diffpir_does_at_lambda_four():
     x0, step = torch.rand(1, 3, SIZE, SIZE), Step(0, 2, Level(100, 0.9), Level(50, 0.95))
     arguments = measured(0.1), Prediction(x0, x0, x0, step.now), step
     torch.testing.assert_close(DDNRLG().correct(*arguments), DiffPIR(lam=4).correct(*arguments))
+
+
+@pytest.mark.parametrize("method", ["dd_nrlg", "ddrm", "ddnm", "ddpg", "idpg", "diffpir"])
+@pytest.mark.parametrize("sigma_y", [0.25, 0.5])
+def test_every_methods_built_in_values_remove_noise(method, sigma_y):
+    flat = torch.full((3, 32, 32), 0.5)
+    noisy = flat + sigma_y * torch.randn_like(flat)
+    options = {"method": method, "schedule": "paper", "prior": "gaussian", "sigma_y": sigma_y}
+    assert nfcds.restore(noisy, "denoise", **options).std() < 0.55 * sigma_y

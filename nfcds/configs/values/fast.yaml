@@ -24,7 +24,7 @@
 - when: {schedule: fast, task: inpaint, filter: [nfcds, low_pass, flat]}
   set: {filter.r_thresh: 12, filter.gain: 1.05}
 - when: {schedule: fast, task: [inpaint, colorize, sensing], method: [ddpg, idpg]}
-  set: {method.gamma: 100, method.step_size: constant, method.zeta: 0.8}
+  set: {method.step_size: constant, method.zeta: 0.8}
 - when: {schedule: fast, task: inpaint}
   set: {schedule.v_start: 1, schedule.v_end: 0.05, schedule.smoothing: 100}
 - when: {schedule: fast, task: colorize}

@@ -11,7 +11,7 @@
     0.25: {filter.r_thresh: 35}
     0.5: {filter.r_thresh: 25}
 
-# From the authors' CelebA-HQ scripts. Tasks that they do not cover keep their code's defaults.
+# From the authors' CelebA-HQ scripts.
 - when: {method: ddpg}
   sigma_y:
     0: {method.step_size: constant}
@@ -36,6 +36,22 @@
     0.01: {method.gamma: 100, method.eta_tilde: 7}
     0.05: {method.gamma: 8, method.eta_tilde: 0.6}
     0.1: {method.gamma: 6, method.eta_tilde: 0.6}
+
+# Ours, for tasks that the authors do not cover. With singular values near 1 their least-squares
+# phase would copy the measurement's noise into every step, so a large γ switches it off.
+- when: {method: [ddpg, idpg], task: [denoise, inpaint, colorize, sensing]}
+  set: {method.gamma: 100000, method.zeta: 1}
+  sigma_y:
+    0.03: {method.eta_tilde: 5}
+    0.1: {method.eta_tilde: 22}
+    0.25: {method.eta_tilde: 14}
+    0.5: {method.eta_tilde: 8}
+- when: {method: idpg, task: [denoise, inpaint, colorize, sensing]}
+  sigma_y:
+    0.03: {method.eta_tilde: 10}
+    0.1: {method.eta_tilde: 44}
+    0.25: {method.eta_tilde: 28}
+    0.5: {method.eta_tilde: 16}
 
 # Values for FFHQ that we could not check against the DiffPIR paper.
 - when: {method: diffpir, task: sr}

@@ -6,5 +6,5 @@ overrides: [schedule=paper, schedule.steps=50, data.limit=4]
 rows:
   restoration: [task=sr, filter=none]
   restoration + NFCDS: [task=sr, filter=nfcds]
-  generation: [task=generate, method=ddim]
+  generation: [task=generate, method=ddim, filter=none]
 figure: spectra

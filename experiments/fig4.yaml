@@ -1,10 +1,10 @@
 title: "Fig. 4: the methods side by side"
 about: One image per setting, with a crop of its most detailed part and its PSNR.
-overrides: [schedule=paper, data.limit=2]
+overrides: [schedule=paper, schedule.steps=100, data.limit=2]
 rows:
-  DDRM: [method=ddrm]
-  DDNM: [method=ddnm]
-  DDPG: [method=ddpg]
+  DDRM: [method=ddrm, filter=none]
+  DDNM: [method=ddnm, filter=none]
+  DDPG: [method=ddpg, filter=none]
   DD-NRLG: [method=dd_nrlg, filter=none]
   DD-NRLG + NFCDS: [method=dd_nrlg, filter=nfcds, schedule.steps=50]
 columns:

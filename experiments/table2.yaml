@@ -1,5 +1,5 @@
 title: "Table 2: super-resolution and denoising"
-overrides: [schedule=paper]
+overrides: [schedule=paper, schedule.steps=100]
 rows:
   DD-NRLG 100: [method=dd_nrlg, filter=none]
   DD-NRLG 50: [method=dd_nrlg, filter=none, schedule.steps=50]

@@ -1,6 +1,6 @@
 title: "Table 3: sampling time"
 about: Seconds per image, one image at a time. Run it on one otherwise idle device.
-overrides: [method=dd_nrlg, schedule=paper, batch_size=1, data.limit=4]
+overrides: [method=dd_nrlg, schedule=paper, schedule.steps=100, batch_size=1, data.limit=4]
 rows:
   DD-NRLG 100: [filter=none]
   DD-NRLG 50 + NFCDS: [filter=nfcds, schedule.steps=50]

@@ -2,7 +2,7 @@ title: "Table 4: the filter on DiffPIR and DDPG"
 about: >-
   The paper gives no radii for these methods, so they borrow Table 1's. "nfcds sweep diffpir" and
   "nfcds sweep ddpg" find their own.
-overrides: [schedule=paper, task=sr]
+overrides: [schedule=paper, schedule.steps=100, task=sr]
 rows:
   DiffPIR: [method=diffpir, filter=none]
   DiffPIR + NFCDS: [method=diffpir, filter=nfcds]

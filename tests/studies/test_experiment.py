@@ -126,3 +126,13 @@ def test_the_runs_hold_every_key_that_the_workspace_uses(cli, wandb_summary):
                 re.findall(r'"type": "string", "val": "(results|per_image)"', json.dumps(config))
             )
     assert len(used) == 20 and used <= logged
+
+
+@pytest.mark.parametrize("name", sorted(shipped_names("experiments")))
+def test_a_presets_fixed_settings_do_not_change_what_a_row_is(name):
+    preset = Preset(
+        overrides=["method=dd_nrlg", "filter=nfcds", "schedule=paper", "schedule.steps=7"]
+    )
+    plans = (read_plan(shipped_names("experiments")[name], {}, p) for p in (Preset(), preset))
+    plain, tuned = ([cell.settings.recipe.label for cell in plan.cells] for plan in plans)
+    assert plain == tuned

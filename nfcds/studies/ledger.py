@@ -133,8 +133,10 @@ class Ledger:
             scratch.add_trial(
                 self._frozen(TrialState.COMPLETE, trial.params, value=trial.merit(score))
             )
+        best_share = float(np.clip(6 / len(trials), 0.1, 0.5))  # one or two trials would be chance
         with warnings.catch_warnings(action="ignore"):
-            return optuna.importance.get_param_importances(scratch)
+            evaluator = optuna.importance.PedAnovaImportanceEvaluator(target_quantile=best_share)
+            return optuna.importance.get_param_importances(scratch, evaluator=evaluator)
 
     def _advice(self, trials: Sequence[Trial]) -> Layer:
         """A new point. It is asked of a copy of the study, where a repeat can be turned down."""

@@ -133,9 +133,10 @@ class RunFolder:
         owned = set(self.recall("owned") or ())
         if new := set(names) - owned:
             for name in sorted(new):
+                path = self.path / name  # a folder is never replaced: its own run claims its files
                 require(
-                    not os.path.lexists(self.path / name),
-                    f"{self.path / name} exists and is not this run's: move it or change --out",
+                    path.is_dir() or not os.path.lexists(path),
+                    f"{path} exists and is not this run's: move it or change --out",
                 )
             self.remember("owned", sorted(owned | new))
 
@@ -144,10 +145,12 @@ class RunFolder:
         for path in (self.path / name for name in self.recall("owned") or ()):
             if (path / STATE).is_dir():
                 RunFolder(path).clear()
+                shutil.rmtree(path / STATE)
             elif not path.is_dir():
                 path.unlink(missing_ok=True)
-            for parent in path.relative_to(self.path).parents[:-1]:
-                with suppress(OSError):  # it is not empty
+            below = path.relative_to(self.path)
+            for parent in (below, *below.parents[:-1]):
+                with suppress(OSError):  # it is gone, or it is not empty
                     (self.path / parent).rmdir()
         if stored := self.recall("run"):
             for tracked in self.path.glob(f"wandb/*run-*-{stored['id']}*"):

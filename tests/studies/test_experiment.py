@@ -136,3 +136,13 @@ def test_a_presets_fixed_settings_do_not_change_what_a_row_is(name):
     plans = (read_plan(shipped_names("experiments")[name], {}, p) for p in (Preset(), preset))
     plain, tuned = ([cell.settings.recipe.label for cell in plan.cells] for plan in plans)
     assert plain == tuned
+
+
+def test_overwrite_replaces_the_cells_and_keeps_the_users_files(cli):
+    words = ("experiment", "table3", *cli.quick, "data.limit=1", "--out", "e")
+    cli(*words, "schedule.steps=2")
+    notes = Path("e/cells/DD-NRLG_100/task=sr,task.sigma_y=0/seed=0/notes.txt")
+    notes.write_text("mine")
+    cli(*words, "schedule.steps=3", "task=sr", "--overwrite")
+    assert set(pd.read_csv("e/results.csv")["nfe"]) == {3}
+    assert notes.exists() and not list(Path("e").rglob("task=denoise*"))

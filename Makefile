@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
-.PHONY: demo test test-postgres test-wheel
+.PHONY: demo test test-quality test-postgres test-wheel
 
 $(TOOLS): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -17,7 +17,10 @@ test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/pytest --quiet --numprocesses 2
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not quality"
+
+test-quality: $(TOOLS)  ## Every method on every task, with the real prior.
+	$(BIN)/pytest --quiet --numprocesses 2 -m quality
 
 test-postgres: $(TOOLS)  ## The storage tests, against a PostgreSQL server of their own.
 	tests/with_postgres.sh $(BIN)/pytest --quiet tests/studies/test_storage.py

@@ -99,7 +99,7 @@ def methods(grid: Grid) -> Figure:
         for (title, picture, score), whole, crop in zip(
             shown, panels[2 * i], panels[2 * i + 1], strict=False
         ):
-            _picture(whole, picture, fill(plain(title), 16) if i == 0 else "")
+            _picture(whole, picture, fill(plain(title), 13) if i == 0 else "")
             whole.add_patch(Rectangle((x - 0.5, y - 0.5), side, side, fill=False, color=ACCENT))
             _picture(crop, picture and picture.crop((x, y, x + side, y + side)))
             crop.set_xlabel(score, labelpad=1, fontsize=8)

@@ -24,7 +24,8 @@ def timed(function):
 
 
 if __name__ == "__main__":
-    UNetPrior.predict, Scorer.__call__ = timed(UNetPrior.predict), timed(Scorer.__call__)
+    UNetPrior.predict_reusing = timed(UNetPrior.predict_reusing)
+    Scorer.__call__ = timed(Scorer.__call__)
     if status := run(sys.argv[1:]):
         sys.exit(status)
     total, inside = time.perf_counter() - spans[0][0], sum(end - start for start, end in spans)

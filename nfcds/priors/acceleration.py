@@ -5,15 +5,33 @@ from torch import nn
 
 from nfcds.priors.winograd import WinogradConv
 
+# After nearest-neighbour doubling, three taps read only two distinct pixels. These are the sums of
+# taps that each output phase sees, in the order of a transposed convolution's kernel.
+MERGED_TAPS = [[0, 0, 1], [0, 1, 1], [1, 1, 0], [1, 0, 0]]
+
 
 def accelerate(network: nn.Module, device: torch.device) -> None:
-    network.to(memory_format=torch.channels_last)
-    if device.type != "cpu":
-        return
+    """Call it in float32, before any change of precision."""
+    from diffusers.models.upsampling import Upsample2D
+
+    on_cpu = device.type == "cpu"
     for parent in list(network.modules()):
+        if isinstance(parent, Upsample2D) and parent.use_conv:
+            conv, parent.interpolate = parent.conv, False
+            parent.conv = WinogradConv(conv, upsample=True) if on_cpu else transposed(conv)
         for name, child in parent.named_children():
-            if isinstance(child, nn.Conv2d) and _suits_winograd(child):
+            if on_cpu and isinstance(child, nn.Conv2d) and _suits_winograd(child):
                 setattr(parent, name, WinogradConv(child))
+    network.to(memory_format=torch.channels_last)
+
+
+def transposed(conv: nn.Conv2d) -> nn.Module:
+    """Nearest-neighbour doubling and then `conv`, with 4/9 of the multiplications."""
+    taps = torch.tensor(MERGED_TAPS).to(conv.weight)
+    weight = torch.einsum("ai,ocij,bj->coab", taps, conv.weight, taps)
+    fused = nn.ConvTranspose2d(conv.in_channels, conv.out_channels, 4, 2, 1, device="meta")
+    fused.weight, fused.bias = nn.Parameter(weight, requires_grad=False), conv.bias
+    return fused
 
 
 def _suits_winograd(conv: nn.Conv2d) -> bool:

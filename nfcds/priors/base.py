@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 
 import torch
 from torch import Tensor, nn
@@ -38,6 +39,12 @@ class Prior(nn.Module, ABC):
     def predict(self, x: Tensor, t: int) -> Tensor:
         """ε for a batch (N, 3, size, size) at timestep t."""
 
+    def predict_reusing(
+        self, x: Tensor, t: int, deep: Tensor | None
+    ) -> tuple[Tensor, Tensor | None]:
+        """ε, and features that make a later call on these tiles cheaper when given as `deep`."""
+        return self.predict(x, t), None
+
     def prepare(self, device: torch.device) -> None:
         """Gets ready to run on `device`. Anything slow belongs here, and not in the constructor."""
         self.to(device).eval().requires_grad_(False)
@@ -49,9 +56,16 @@ class Prior(nn.Module, ABC):
     def tiles(self, height: int, width: int) -> int:
         return len(tile_starts(height, self.size)) * len(tile_starts(width, self.size))
 
-    def forward(self, x: Tensor, t: int) -> Tensor:
+    def forward(self, x: Tensor, t: int, kept: dict[int, Tensor | None] | None = None) -> Tensor:
+        """`kept` collects each batch's deep features if it is empty, and else supplies them."""
+        numbers = count()
+
         def predict(tiles: Tensor) -> Tensor:
-            epsilon = self.predict(tiles, t)
+            if kept is None:
+                epsilon = self.predict(tiles, t)
+            else:
+                number = next(numbers)
+                epsilon, kept[number] = self.predict_reusing(tiles, t, kept.get(number))
             if self.on_tiles:
                 self.on_tiles(len(tiles))
             return epsilon

@@ -3,7 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,7 @@ from nfcds.priors import checkpoints
 from nfcds.priors.acceleration import accelerate
 from nfcds.priors.base import Prior
 from nfcds.priors.files import file_digest, find
+from nfcds.priors.reuse import Reusing
 
 WEIGHTS = ("diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin")
 CHECKPOINTS = (".ckpt", ".pt", ".pth", ".safetensors")
@@ -22,11 +23,26 @@ class UNetPrior(Prior):
     """An unconditional RGB U-Net: a diffusers folder or hub repository, or a checkpoint file.
 
     Without a scheduler's config beside it, the network is taken to predict ε under the linear β.
+
+    Args:
+        accelerate: Whether to rewrite the network into an equal, cheaper one, which can also
+            reuse its deep features.
+        precision: Of the network alone. `auto` is float16 on CUDA, and float32 elsewhere or once a
+            method asks for gradients, which float16 could lose to underflow.
+        compile: Whether to run it through `torch.compile`, with CUDA graphs on a GPU.
     """
 
-    def __init__(self, source: str, revision: str | None = None, accelerate: bool = True) -> None:
+    def __init__(
+        self,
+        source: str,
+        revision: str | None = None,
+        accelerate: bool = True,
+        precision: Literal["auto", "float32", "float16", "bfloat16"] = "auto",
+        compile: bool = False,
+    ) -> None:
         super().__init__()
         self.source, self.accelerate = source, accelerate
+        self.precision, self.compiled, self.dtype = precision, compile, torch.float32
         self.network: nn.Module | None = None
         self._device: torch.device | None = None
         self.scheduler: dict[str, Any] = {}
@@ -77,21 +93,44 @@ class UNetPrior(Prior):
         return (1 - DDPMScheduler(**betas).betas.double()).cumprod(0)
 
     def prepare(self, device: torch.device) -> None:
-        if device == self._device:
-            return
+        if device != self._device:
+            auto = "float16" if device.type == "cuda" else "float32"
+            self._set_up(device, getattr(torch, self.precision.replace("auto", auto)))
+
+    def _set_up(self, device: torch.device, dtype: torch.dtype) -> None:
         self.network = (
             checkpoints.load_checkpoint(self.weights) if self.single_file else self._load()
         )
         super().prepare(device)
         if self.accelerate:
             accelerate(self.network, device)
-        self._device = device
+            self.network = Reusing(self.network) if Reusing.suits(self.network) else self.network
+        self.to(dtype)
+        if self.compiled:
+            self.network.compile(mode="reduce-overhead", dynamic=False)
+        self._device, self.dtype = device, dtype
 
     def predict(self, x: Tensor, t: int) -> Tensor:
+        return self.predict_reusing(x, t, None)[0]
+
+    def predict_reusing(
+        self, x: Tensor, t: int, deep: Tensor | None
+    ) -> tuple[Tensor, Tensor | None]:
+        if x.requires_grad and self.precision == "auto" and self.dtype != torch.float32:
+            self._set_up(x.device, torch.float32)
         assert self.network is not None, "call prepare() first"
-        if self.accelerate:
-            x = x.contiguous(memory_format=torch.channels_last)
-        out = self.network(x, t).sample[:, :3]  # further channels hold a learned variance
+        layout = torch.channels_last if self.accelerate else torch.preserve_format
+        inputs = x.to(self.dtype, memory_format=layout), torch.tensor(t, device=x.device)
+        # Both are copied, since a CUDA graph's next replay overwrites them.
+        if isinstance(self.network, Reusing):
+            out, deep = self.network(*inputs, deep)
+            deep = deep.clone()
+        else:
+            out = self.network(*inputs).sample
+        out = out[:, :3].to(x.dtype, copy=True)  # further channels hold a learned variance
+        return self._as_noise(out, x, t), deep
+
+    def _as_noise(self, out: Tensor, x: Tensor, t: int) -> Tensor:
         a, b = float(self.alpha_bar[t]) ** 0.5, float(1 - self.alpha_bar[t]) ** 0.5
         match self.scheduler.get("prediction_type"):
             case "v_prediction":

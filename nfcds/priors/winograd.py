@@ -17,14 +17,11 @@ INPUT = [
 ]
 KERNEL = [[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]  # × 24
 OUTPUT = [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]]
+# Six samples of a doubled signal repeat four. Its transform at −1 is zero, which saves a product.
+DOUBLING = [0, 1, 1, 2, 2, 3]
 
 CHUNK = 192  # tiles worked on at once, so that the temporaries stay in cache
 FEWEST_TILES = 4  # below this, reading the larger kernel costs more than it saves
-
-
-def _both_axes(matrix: list[list[int]]) -> Tensor:
-    one_axis = torch.tensor(matrix, dtype=torch.float32)
-    return torch.kron(one_axis, one_axis)
 
 
 def _per_tile(matrix: Tensor, tiles: Tensor) -> Tensor:
@@ -33,25 +30,37 @@ def _per_tile(matrix: Tensor, tiles: Tensor) -> Tensor:
 
 
 class WinogradConv(nn.Module):
-    """Stands in for a frozen, zero-padded 3×3 convolution of stride 1; equal up to rounding."""
+    """Stands in for a frozen, zero-padded 3×3 convolution of stride 1; equal up to rounding.
 
-    def __init__(self, conv: nn.Conv2d) -> None:
+    With `upsample`, it also stands in for the nearest-neighbour doubling before it.
+    """
+
+    def __init__(self, conv: nn.Conv2d, upsample: bool = False) -> None:
         super().__init__()
-        self.conv = conv
-        self.encode, self.decode = _both_axes(INPUT), _both_axes(OUTPUT)
+        self.conv, self.scale = conv, 2 if upsample else 1
+        encode, kernel, decode = (torch.tensor(m).float() for m in (INPUT, KERNEL, OUTPUT))
+        if upsample:
+            encode = encode @ torch.eye(4)[DOUBLING]
+            used = encode.any(1)
+            encode, kernel, decode = encode[used], kernel[used], decode[:, used]
+        self.points, self.window = encode.shape
+
         taps = conv.weight.detach().permute(2, 3, 1, 0).reshape(9, -1)
-        self.kernel = ((_both_axes(KERNEL) / 24**2) @ taps).view(36, conv.in_channels, -1)
+        mixing = (torch.kron(kernel, kernel) / 24**2) @ taps
+        self.kernel = nn.Buffer(mixing.view(-1, conv.in_channels, conv.out_channels))
+        self.encode = nn.Buffer(torch.kron(encode, encode))
+        self.decode = nn.Buffer(torch.kron(decode, decode))
 
     def forward(self, x: Tensor) -> Tensor:
-        n, c, h, w = x.shape
-        rows, columns = h // 4, w // 4
-        plain = x.requires_grad or torch.is_autocast_enabled("cpu")  # it needs float32's digits
-        if plain or h % 4 or w % 4 or n * rows * columns < FEWEST_TILES:
-            return self.conv(x)
+        n, c, k = len(x), self.conv.in_channels, self.conv.out_channels
+        h, w = (side * self.scale for side in x.shape[-2:])
+        rows, columns, stride = h // 4, w // 4, 4 // self.scale
+        if x.requires_grad or h % 4 or w % 4 or n * rows * columns < FEWEST_TILES:
+            return self.conv(functional.interpolate(x, (h, w)) if self.scale > 1 else x)
 
-        k = self.conv.out_channels
         padded = functional.pad(x.permute(0, 2, 3, 1), (0, 0, 1, 1, 1, 1))
-        tiles = padded.unfold(1, 6, 4).unfold(2, 6, 4).permute(0, 1, 2, 4, 5, 3)
+        tiles = padded.unfold(1, self.window, stride).unfold(2, self.window, stride)
+        tiles = tiles.permute(0, 1, 2, 4, 5, 3)
         out = x.new_empty(n, rows, 4, columns, 4, k)
         out_tiles = out.transpose(2, 3)
 
@@ -59,10 +68,11 @@ class WinogradConv(nn.Module):
         images = max(1, band // rows)
         for i, j in product(range(0, n, images), range(0, rows, band)):
             part = (slice(i, i + images), slice(j, j + band))
-            encoded = _per_tile(self.encode, tiles[part].reshape(-1, 36, c))
+            encoded = _per_tile(self.encode, tiles[part].reshape(-1, self.window**2, c))
             mixed = torch.bmm(encoded.transpose(0, 1), self.kernel)
             if self.conv.bias is not None:
-                mixed[7] += self.conv.bias  # the one product that every output takes with weight 1
+                # The product at the point (1, 1), which every output takes with weight 1.
+                mixed[self.points + 1] += self.conv.bias
             decoded = _per_tile(self.decode, mixed.transpose(0, 1))
             out_tiles[part] = decoded.view(out_tiles[part].shape)
         return out.view(n, h, w, k).permute(0, 3, 1, 2)

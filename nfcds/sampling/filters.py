@@ -27,21 +27,33 @@ def mean_power(half_spectrum: Tensor, width: int) -> Tensor:
     return total / (half_spectrum.shape[-2] * width)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Unfiltered:
-    """The noise as it is, times `gain`."""
+    """Noise of every frequency alike. With the defaults it is left as it is.
+
+    Attributes:
+        gain: A factor on the noise.
+        gain_slope: Added to the gain over the run.
+        chroma: A further factor on the noise's colour, as opposed to its brightness.
+    """
 
     gain: float = 1.0
+    gain_slope: float = 0.0
+    chroma: float = 1.0
 
     def __post_init__(self) -> None:
         require(self.gain >= 0, f"filter.gain must not be negative, not {self.gain}")
+        require(self.chroma >= 0, f"filter.chroma must not be negative, not {self.chroma}")
 
     def __call__(self, noise: Tensor, step: Step | None = None) -> Tensor:
-        return noise if self.gain == 1 else self.gain * noise
+        if self.chroma != 1:
+            noise = noise.mean(-3, keepdim=True).lerp(noise, self.chroma)
+        gain = self.gain + self.gain_slope * (step.position if step else 0.0)
+        return noise if gain == 1 else gain * noise
 
 
 @dataclass(frozen=True)
-class NFCDS:
+class NFCDS(Unfiltered):
     """The paper's high-pass filter (Eqs. 16 and 17), for noise of shape (..., H, W).
 
         F(n) = gain · IDFT(M ⊙ DFT(n)),    M(ω) = sigmoid(alpha · (‖ω‖ − r))
@@ -49,9 +61,7 @@ class NFCDS:
     Attributes:
         r_thresh: r in cycles per 256 pixels, or a function of the position in the run (0 to 1).
         alpha: The mask's steepness.
-        gain: A factor on the filtered noise.
         r_slope: Added to r over the run: r(t) = r_thresh + r_slope · position.
-        gain_slope: Added to the gain over the run, likewise.
         since: The position in the run at which filtering starts; 1 is never.
         part: The part of the noise to filter.
         keep_variance: Whether to give white noise back the variance that the mask takes.
@@ -59,25 +69,22 @@ class NFCDS:
 
     r_thresh: float | Callable[[float], float] = 35.0
     alpha: float = 5.0
-    gain: float = 1.0
     r_slope: float = 0.0
-    gain_slope: float = 0.0
     since: float = 0.0
     part: Literal["both", "fresh", "predicted"] = "both"
     keep_variance: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         radius = self.r_thresh
         require(callable(radius) or radius >= 0, f"filter.r_thresh must not be negative: {radius}")
         require(self.alpha > 0, f"filter.alpha must be positive, not {self.alpha}")
-        require(self.gain >= 0, f"filter.gain must not be negative, not {self.gain}")
         require(0 <= self.since <= 1, f"filter.since must be from 0 to 1, not {self.since}")
 
     def __call__(self, noise: Tensor, step: Step | None = None) -> Tensor:
         position = step.position if step else 0.0
-        gain = self.gain + self.gain_slope * position
         if position < self.since:
-            return gain * noise
+            return super().__call__(noise, step)
         spared: Tensor | float = 0.0
         if step and self.part != "both":
             spared = step.predicted if self.part == "fresh" else step.fresh
@@ -89,8 +96,8 @@ class NFCDS:
         spectrum = torch.fft.rfft2(
             (noise - spared).to(torch.promote_types(noise.dtype, torch.float32))
         )
-        spectrum = spectrum * (gain * mask)
-        return torch.fft.irfft2(spectrum, (h, w)).to(noise.dtype).add_(spared)
+        filtered = torch.fft.irfft2(spectrum * mask, (h, w)).to(noise.dtype)
+        return super().__call__(filtered, step).add_(spared)
 
     def mask(
         self, height: int, width: int, position: float = 0.0, device: torch.device | None = None

@@ -1,7 +1,8 @@
 """The sampling loop that every method shares (the paper's Algorithm 1)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import torch
@@ -18,7 +19,7 @@ class NoisePredictor(Protocol):
     @property
     def alpha_bar(self) -> Tensor: ...
 
-    def __call__(self, x: Tensor, t: int) -> Tensor: ...
+    def __call__(self, x: Tensor, t: int, kept: dict | None = None) -> Tensor: ...
 
 
 @dataclass(frozen=True)
@@ -36,19 +37,28 @@ class Sampler:
         )
         if not steps:
             yield State(first, x, problem.blank(), x)
+        refresh = 1 if self.method.needs_gradient else self.schedule.full_call_every()
         for step in steps:
-            state = self._advance(prior, problem, streams, step, x)
+            if step.index % refresh == 0:
+                worth_keeping = refresh > 1 and not step.next.clean
+                predict = partial(prior, kept={}) if worth_keeping else prior
+            state = self._advance(predict, problem, streams, step, x)
             x = state.x
             yield state
 
     @torch.no_grad()
     def _advance(
-        self, prior: NoisePredictor, problem: Problem, streams: Streams, step: Step, x: Tensor
+        self,
+        predict: Callable[[Tensor, int], Tensor],
+        problem: Problem,
+        streams: Streams,
+        step: Step,
+        x: Tensor,
     ) -> State:
         """x′ = a′·x̂ + b′·filter(noise)."""
         with torch.set_grad_enabled(self.method.needs_gradient):
             x = x.detach().requires_grad_(self.method.needs_gradient)
-            epsilon = prior(x, step.now.t)
+            epsilon = predict(x, step.now.t)
             x0 = x.sub(epsilon, alpha=step.now.b).div_(step.now.a)
             prediction = Prediction(x, epsilon, x0, step.now)
             signal = self.method.correct(problem, prediction, step).detach()
@@ -58,6 +68,7 @@ class Sampler:
             return State(step, result, problem.blank(), result)
 
         predicted, fresh = self.method.noise(problem, prediction, signal, step, streams.normal(x))
+        predicted = predicted + self.schedule.carried(prediction, signal)
         noise = self.filter(
             (problem.blank() + predicted).add_(fresh),
             replace(step, predicted=predicted, fresh=fresh, streams=streams),

@@ -11,7 +11,7 @@ from nfcds.errors import require
 from nfcds.operators.solver import smooth_filling
 from nfcds.sampling.filters import Filter
 from nfcds.sampling.method import Method
-from nfcds.sampling.state import CLEAN, Level, Problem, Step
+from nfcds.sampling.state import CLEAN, Level, Prediction, Problem, Step
 
 MAX_STEPS = 1000
 
@@ -42,6 +42,14 @@ class Schedule(ABC):
     ) -> Tensor:
         """The first state, given standard normal z."""
 
+    def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
+        """What the schedule adds to the method's predicted noise."""
+        return 0.0
+
+    def full_call_every(self) -> int:
+        """The calls in between reuse the last full one's deep features, if the prior can."""
+        return 1
+
     def finish(self, problem: Problem, x0: Tensor, signal: Tensor) -> Tensor:
         """The image to return, from the last prediction and the method's correction of it."""
         return signal
@@ -71,10 +79,13 @@ class FromMeasurement(Schedule):
         curve: 1 spaces v geometrically; more than 1 lingers near `v_start`.
         relative: Whether `v_start` and `v_end` are multiples of the measurement's noise σ.
         start_gain: A factor on the filtered noise of the first state.
+        rebound: How much of the noise that a call removed is injected again with its sign turned.
+            This cancels part of what that noise did, and pushes on in the denoiser's direction.
         last_correction: How much of the last correction is kept when the measurement is noisy.
             0 returns the prior's own prediction.
         smoothing: Iterations spent on filling the null space of the first state smoothly, in
             place of the back-projection's zeros.
+        reuse: How many calls after each full one reuse its deep features.
     """
 
     steps: int = 10
@@ -83,14 +94,17 @@ class FromMeasurement(Schedule):
     curve: float = 1.0
     relative: bool = False
     start_gain: float = 1.0
+    rebound: float = 0.0
     last_correction: float = 1.0
     smoothing: int = 0
+    reuse: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("v_start", "v_end", "curve"):
             require(getattr(self, name) > 0, f"schedule.{name} must be positive")
-        require(self.start_gain >= 0, "schedule.start_gain must not be negative")
+        for name in ("start_gain", "reuse"):
+            require(getattr(self, name) >= 0, f"schedule.{name} must not be negative")
         require(
             0 <= self.smoothing <= MAX_STEPS, f"schedule.smoothing must be from 0 to {MAX_STEPS}"
         )
@@ -116,6 +130,12 @@ class FromMeasurement(Schedule):
         if self.smoothing:
             signal += smooth_filling(problem.operator, signal, self.smoothing)
         return signal.add_(noise, alpha=self.start_gain * v).mul_(step.now.a)
+
+    def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
+        return prediction.noise_around(signal).mul_(-self.rebound) if self.rebound else 0.0
+
+    def full_call_every(self) -> int:
+        return self.reuse + 1
 
     def finish(self, problem: Problem, x0: Tensor, signal: Tensor) -> Tensor:
         if problem.sigma == 0:

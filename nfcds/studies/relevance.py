@@ -30,7 +30,7 @@ def check_relevance(studies: Sequence[Study], pixels: Tensor) -> None:
 
 
 def _matters(study: Study, key: str, pixels: Tensor) -> bool:
-    if key.startswith("prior"):
+    if key.startswith(("prior", "schedule.reuse")):  # which the Gaussian prior cannot show
         return True
     try:
         for i in range(3):  # with the other settings in the middle, and at either end

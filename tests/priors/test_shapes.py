@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nfcds.priors.tiling import tiled
-from nfcds.priors.winograd import WinogradConv
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.integers(4, 32), st.integers(1, 9))
@@ -20,9 +19,3 @@ def test_tiles_that_disagree_leave_no_step():
     signs = iter([1.0, -1.0] * 3)
     out = tiled(lambda tile: tile + next(signs), torch.zeros(1, 3, 32, 128), 32, 1)
     assert out.diff().abs().max() < 0.6  # a seam would be a step of 2
-
-
-@given(st.integers(1, 5), st.sampled_from([4, 6, 8, 36, 72]), st.sampled_from([4, 12, 60]))
-def test_winograd_is_the_convolution(n, h, w):
-    conv, x = torch.nn.Conv2d(8, 5, 3, padding=1).requires_grad_(False), torch.randn(n, 8, h, w)
-    torch.testing.assert_close(WinogradConv(conv)(x), conv(x), atol=5e-5, rtol=0)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nfcds import NFCDS
-from nfcds.sampling.filters import Flat, LowPass
+from nfcds.sampling.filters import Flat, LowPass, Unfiltered
 from nfcds.sampling.state import CLEAN, Step
 
 
@@ -44,6 +44,14 @@ def test_the_radius_and_gain_can_follow_the_run():
     torch.testing.assert_close(sloped(noise, halfway), NFCDS(50, gain=1.5)(noise))
     torch.testing.assert_close(NFCDS(since=0.5)(noise, halfway), NFCDS()(noise))
     assert torch.equal(NFCDS(since=0.6)(noise, halfway), noise)
+
+
+@pytest.mark.parametrize("kind", [Unfiltered, NFCDS])
+def test_chroma_scales_the_colour_and_spares_the_brightness(kind):
+    noise = torch.randn(2, 3, 16, 16)
+    plain, paler = kind()(noise), kind(chroma=0.25)(noise)
+    torch.testing.assert_close(paler.mean(1), plain.mean(1))
+    torch.testing.assert_close(paler.diff(dim=1), plain.diff(dim=1) / 4)
 
 
 def test_one_part_alone_can_be_filtered():

@@ -89,6 +89,35 @@ def test_the_start_tops_the_measurements_noise_up_to_v(operator):
     assert x.std().item() == pytest.approx(step.now.b, rel=0.01)
 
 
+def test_rebound_injects_the_predicted_noise_with_its_sign_turned():
+    problem = Problem(Downsampling(2), torch.randn(1, 3, 8, 8), 0.1)
+
+    def noises(zeta, **schedule):
+        sampler = Sampler(DDNRLG(zeta=zeta), Unfiltered(), FromMeasurement(2, **schedule))
+        return next(sampler.states(GaussianPrior(16), problem, Streams(0, ["a"], "sampling"))).noise
+
+    predicted, fresh = noises(0), noises(1)
+    torch.testing.assert_close(noises(1, rebound=0.6), fresh - 0.6 * predicted)
+
+
+@pytest.mark.parametrize(("reuse", "sources"), [(0, "-----"), (1, "-0-2-"), (2, "-00-3")])
+def test_calls_reuse_the_features_of_the_last_full_one(reuse, sources):
+    seen = []
+
+    class Recording(GaussianPrior):
+        def predict_reusing(self, x, t, deep):
+            seen.append("-" if deep is None else str(deep))
+            return super().predict(x, t), len(seen) - 1 if deep is None else deep
+
+        def predict(self, x, t):
+            return self.predict_reusing(x, t, None)[0]
+
+    sampler = Sampler(DDNRLG(), NFCDS(), FromMeasurement(5, reuse=reuse))
+    problem = Problem(Identity(), torch.zeros(1, 3, 8, 8), 0.1)
+    list(sampler.states(Recording(8), problem, Streams(0, ["a"], "sampling")))
+    assert "".join(seen) == sources
+
+
 def test_draws_belong_to_seed_name_and_purpose():
     def draw(seed, names, purpose="sampling"):
         return Streams(seed, names, purpose).normal(torch.empty(len(names), 3, 4, 4))

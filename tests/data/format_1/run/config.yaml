@@ -22,12 +22,13 @@ filter:
   _target_: nfcds.sampling.filters.NFCDS
   r_thresh: 35.0
   alpha: 5.0
-  gain: 1.0
   r_slope: 0.0
-  gain_slope: 0.0
   since: 0.0
   part: both
   keep_variance: false
+  gain: 1.0
+  gain_slope: 0.0
+  chroma: 1.0
 schedule:
   name: paper
   _target_: nfcds.sampling.schedules.Published

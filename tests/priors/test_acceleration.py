@@ -1,0 +1,84 @@
+import pytest
+import torch
+from diffusers import UNet2DModel
+from hypothesis import given
+from hypothesis import strategies as st
+from torch.nn.functional import interpolate
+
+from nfcds.priors.acceleration import transposed
+from nfcds.priors.reuse import Reusing
+from nfcds.priors.unet import UNetPrior
+from nfcds.priors.winograd import WinogradConv
+
+shapes = given(st.integers(1, 5), st.sampled_from([3, 4, 6, 8, 36, 72]), st.sampled_from([4, 60]))
+
+
+def convolution():
+    return torch.nn.Conv2d(8, 5, 3, padding=1).requires_grad_(False)
+
+
+@shapes
+def test_winograd_is_the_convolution(n, h, w):
+    conv, x = convolution(), torch.randn(n, 8, h, w)
+    torch.testing.assert_close(WinogradConv(conv)(x), conv(x), atol=5e-5, rtol=0)
+
+
+@shapes
+def test_both_rewrites_are_doubling_and_then_the_convolution(n, h, w):
+    conv, x = convolution(), torch.randn(n, 8, h, w)
+    for fused in (WinogradConv(conv, upsample=True), transposed(conv)):
+        torch.testing.assert_close(
+            fused(x), conv(interpolate(x, scale_factor=2)), atol=5e-5, rtol=0
+        )
+
+
+@pytest.fixture
+def prior(tiny_unet):
+    def prepared(**options):
+        prior = UNetPrior(str(tiny_unet), **options)
+        prior.prepare(torch.device("cpu"))
+        return prior
+
+    return prepared
+
+
+@pytest.mark.parametrize(
+    ("precision", "error"), [("auto", 1e-4), ("float16", 0.05), ("bfloat16", 0.3)]
+)
+def test_a_cheaper_network_gives_the_eager_ones_answer(prior, precision, error):
+    x = torch.randn(2, 3, 16, 16)
+    cheaper = prior(precision=precision).predict(x, 100)
+    torch.testing.assert_close(cheaper, prior(accelerate=False).predict(x, 100), atol=error, rtol=0)
+
+
+def test_deep_features_belong_to_their_tiles(prior):
+    ours, x, kept = prior(), torch.randn(2, 3, 30, 20), {}
+    ours.batch_size = 5
+    full = ours(x, 100, kept)
+    torch.testing.assert_close(full, ours(x, 100))
+    ours.network.network.mid_block.forward = None  # so that running it fails
+    torch.testing.assert_close(ours(x, 100, kept), full)
+
+
+@pytest.mark.parametrize("sampling", ["conv", "resnet"])
+def test_the_cut_network_is_the_whole_one(sampling):
+    network = UNet2DModel(
+        block_out_channels=(32, 32, 64),
+        down_block_types=("AttnDownBlock2D", "DownBlock2D", "AttnDownBlock2D"),
+        up_block_types=("UpBlock2D", "AttnUpBlock2D", "AttnUpBlock2D"),
+        downsample_type=sampling,
+        upsample_type=sampling,
+    )
+    x, t = torch.randn(2, 3, 8, 8), torch.tensor(100)
+    whole, cut = network(x, t).sample, Reusing(network)
+    out, deep = cut(x, t)
+    torch.testing.assert_close((out, cut(x, t, deep)[0]), (whole, whole))
+
+
+def test_gradients_pass_through_the_rewritten_network(prior):
+    x = torch.randn(2, 3, 16, 16, requires_grad=True)
+    ours, eager = (
+        torch.autograd.grad(each.predict(x, 100).square().sum(), x)[0]
+        for each in (prior(), prior(accelerate=False))
+    )
+    torch.testing.assert_close(ours, eager, atol=1e-3, rtol=0)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from hydra import compose, initialize_config_module
 from hydra.core.global_hydra import GlobalHydra
 from omegaconf import OmegaConf
-from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveInt
+from pydantic import BeforeValidator, Field, FiniteFloat, PositiveInt
 
 from nfcds.errors import UserError, require, suggest
 from nfcds.recipes import components
@@ -58,7 +58,7 @@ class Search(Strict):
     sampler_seed: int
     rule: Literal["auto", "psnr_within", "psnr", "ssim", "lpips"]
     baseline: str
-    tolerance: NonNegativeFloat
+    tolerance: FiniteFloat
     holdout: Annotated[float, Field(ge=0, lt=1)]
     seeds: PositiveInt
     confirm: Literal["auto"] | bool

@@ -45,10 +45,9 @@ def rule_of(search: Search) -> str:
 def rule_text(search: Search) -> str:
     if (rule := rule_of(search)) != "psnr_within":
         return f"the best {rule.upper()}"
-    return (
-        f"the highest PSNR whose LPIPS is at most {search.tolerance:g} above "
-        f"that of the {search.baseline} reference"
-    )
+    gap = abs(search.tolerance)
+    bound = f"at least {gap:g} below" if search.tolerance < 0 else f"at most {gap:g} above"
+    return f"the highest PSNR whose LPIPS is {bound} that of the {search.baseline} reference"
 
 
 def front(trials: Sequence[Trial]) -> list[Trial]:
@@ -83,7 +82,7 @@ def winning_values(study: Study, winner: Trial) -> Layer:
     if winner.reference == UNFILTERED and BUILT_IN in study.references:
         built_in = values_of(study.settings())
         kept = {key: built_in[key] for key in ("filter", "filter._target_")}
-        return built_in | {"filter.gain_slope": 0.0} | values | kept | {"filter.since": 1.0}
+        return built_in | values | kept | {"filter.since": 1.0}
     return values
 
 

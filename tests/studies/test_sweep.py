@@ -155,6 +155,12 @@ def test_blur_does_not_win():
     assert [trial.number for trial in front(found)] == [0, 1, 2]
 
 
+def test_a_negative_tolerance_asks_for_a_better_lpips():
+    (study,) = read_studies(None, {"sweep.tolerance": -0.01}, Preset())
+    found = [scored(0, 20, 0.3, "unfiltered"), scored(1, 21, 0.295), scored(2, 19, 0.28)]
+    assert choose(study, found, study.settings().run.sweep).number == 2
+
+
 def test_a_preset_can_say_that_no_filter_is_best():
     import torch
 

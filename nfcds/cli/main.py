@@ -1,6 +1,7 @@
 """The `nfcds` command."""
 
 import errno
+import gc
 import logging
 import re
 import sys
@@ -21,7 +22,11 @@ class _Notices(logging.Handler):
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    sys.exit(run(sys.argv[1:] if argv is None else argv))
+    # Walking the libraries' million objects, while they load and at exit, would take two seconds.
+    gc.set_threshold(50_000)
+    status = run(sys.argv[1:] if argv is None else argv)
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(argv: Sequence[str]) -> int:

@@ -1,72 +1,86 @@
-"""Sampling throughput against the 100-step sampler, and the cost of one call, side by side.
+"""Sampling time against the 100-step sampler and deepinv, and the cost of one call, side by side.
 
 python benchmarks/speed.py IMAGES [KEY=VALUE...]
+
+It needs the `benchmark` extra, and takes the GPU if there is one.
 """
 
 import statistics
 import sys
+import tempfile
 import time
 
+import pandas as pd
+import peer
 import torch
+from common import SETTINGS, engine, settings_of
 from diffusers import UNet2DModel
 
-from nfcds.priors.acceleration import accelerate
 from nfcds.priors.checkpoints import ARCHITECTURES
-from nfcds.runs.devices import devices
-from nfcds.runs.engine import Engine, batches, tiles
+from nfcds.runs.engine import batches, tiles
 from nfcds.runs.job import inputs_for
-from nfcds.runs.overrides import parse
 from nfcds.runs.protocol import evaluate_batch
-from nfcds.runs.settings import resolve
 
-GIVEN = parse(["metrics.lpips=none", *sys.argv[2:]])
-DEVICE = devices(resolve(GIVEN).run.trainer)[0]
-SETTINGS = [("sr", 0), ("sr", 0.05), ("denoise", 0.1), ("denoise", 0.25), ("denoise", 0.5)]
-BASELINE = parse(
-    ["schedule=paper", "filter=none", "batch_size=1", "prior.accelerate=false", "data.limit=1"]
-)
+EAGER = "prior.accelerate=false prior.precision=float32 prior.compile=false"
+BASELINE = f"schedule=paper schedule.steps=100 filter=none batch_size=1 data.limit=1 {EAGER}"
+UNSCORED = "metrics.lpips=none"
 
 
-def seconds_per_image(images: str, *layers: dict) -> float:
-    settings, engine = resolve(GIVEN, *layers), Engine(DEVICE, lambda _: None)
+def seconds_per_image(images: str, *words: str) -> float:
+    settings = settings_of(UNSCORED, *words)
     sources = inputs_for(settings, [images], None).sources
-    planned = batches(sources, engine.prior(settings).batch_size, lambda s: tiles(settings, s))
+    planned = batches(sources, engine().prior(settings).batch_size, lambda s: tiles(settings, s))
     loaded = [[(source, source.read()) for source in batch] for batch in planned]
-    evaluate_batch(engine, resolve(GIVEN, *layers, {"schedule.steps": 1}), loaded[0])  # warms up
-    outcomes = [outcome for batch in loaded for outcome in evaluate_batch(engine, settings, batch)]
+    evaluate_batch(engine(), settings_of(UNSCORED, *words, "schedule.steps=2"), loaded[0])  # warms
+    outcomes = [each for batch in loaded for each in evaluate_batch(engine(), settings, batch)]
     return statistics.mean(outcome.row["seconds"] for outcome in outcomes)
 
 
+def peer_seconds(images: str, name: str) -> float:
+    words, values = (UNSCORED, SETTINGS[name], EAGER), peer.tuned()[name]
+    peer.run(images, settings_of(*words, "data.limit=1"), values)  # warms up
+    return peer.run(images, settings_of(*words), values)["seconds"].mean()
+
+
+def throughput(images: str) -> None:
+    seconds = {
+        name: {
+            "100 steps": seconds_per_image(images, setting, BASELINE),
+            "default": seconds_per_image(images, setting),
+            "deepinv": peer_seconds(images, name),
+        }
+        for name, setting in SETTINGS.items()
+    }
+    table = pd.DataFrame(seconds).T
+    ratios = table.drop(columns="default").div(table["default"], axis=0).add_prefix("× ")
+    ratios.loc["geometric mean"] = ratios.apply(statistics.geometric_mean)
+    print("Seconds per image", table.join(ratios, how="right").round(3).fillna(""), sep="\n")
+
+
 @torch.no_grad()
-def seconds_per_call(network: UNet2DModel) -> float:
-    x, times = torch.randn(1, 3, 256, 256, device=DEVICE), []
-    for _ in range(3):
+def seconds_per_call(batched: bool, *words: str) -> float:
+    """On one tile: the best of three calls, after two that warm up and record any graph."""
+    prior = engine().prior(settings_of(*words))
+    x = torch.randn(prior.batch_size if batched else 1, 3, prior.size, prior.size)
+    x, times = x.to(engine().device), []
+    for _ in range(5):
         start = time.perf_counter()
-        network(x, 100).sample.sum().item()
+        prior(x, 100).sum().item()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return min(times[2:]) / len(x)
 
 
-def main(images: str) -> None:
-    ratios = []
-    for task, sigma_y in SETTINGS:
-        setting = {"task": task, "task.sigma_y": sigma_y}
-        slow, fast = (
-            seconds_per_image(images, setting, BASELINE),
-            seconds_per_image(images, setting),
-        )
-        ratios.append(slow / fast)
-        print(
-            f"{task} σ_y={sigma_y}: {slow:.2f} s against {fast:.3f} s per image, {ratios[-1]:.1f}×"
-        )
-    print(f"geometric mean: {statistics.geometric_mean(ratios):.1f}×")
-
-    network = UNet2DModel(**ARCHITECTURES["celeba_hq"]).to(DEVICE).eval().requires_grad_(False)
-    eager = seconds_per_call(network)
-    accelerate(network, DEVICE)
-    ours = seconds_per_call(network)
-    print(f"a 256-pixel call: {eager:.3f} s against {ours:.3f} s, {eager / ours:.2f}×")
+def large_network() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        UNet2DModel(**ARCHITECTURES["celeba_hq"]).save_pretrained(folder)
+        prior = f"prior.source={folder}"
+        eager, ours = seconds_per_call(False, prior, EAGER), seconds_per_call(True, prior)
+    print(
+        f"A 256-pixel call, random weights: {eager:.3f} s against {ours:.3f}, {eager / ours:.2f}×"
+    )
+    print(f"A 256-pixel image in SR: {settings_of('task=sr').recipe.calls * ours:.3f} s of calls")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    throughput(sys.argv[1])
+    large_network()

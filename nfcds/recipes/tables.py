@@ -52,5 +52,5 @@ class Entry(BaseModel):
 
 @cache
 def built_in() -> tuple[Entry, ...]:
-    paths = (CONFIGS / "values" / f"{name}.yaml" for name in ("paper", "fast"))
+    paths = (CONFIGS / "values" / f"{name}.yaml" for name in ("paper", "fast", "perceptual"))
     return tuple(Entry(**entry) for path in paths for entry in yaml.safe_load(path.read_bytes()))

@@ -1,0 +1,65 @@
+"""What the benchmarks share: the five settings of Table 1, and scores that are kept on disk."""
+
+import json
+import sys
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from nfcds.runs.devices import devices
+from nfcds.runs.engine import Engine
+from nfcds.runs.folder import digest
+from nfcds.runs.job import identity_of, inputs_for
+from nfcds.runs.overrides import parse
+from nfcds.runs.settings import resolve
+from nfcds.studies.searching import score_images
+
+KEPT = Path("runs/benchmarks")  # keyed by settings and images: delete it after changing the code
+GIVEN = parse([word for word in sys.argv[1:] if "=" in word])
+SETTINGS = {
+    "SR, σ_y = 0": "task=sr task.sigma_y=0",
+    "SR, 0.05": "task=sr task.sigma_y=0.05",
+    "Denoising, 0.1": "task=denoise task.sigma_y=0.1",
+    "Denoising, 0.25": "task=denoise task.sigma_y=0.25",
+    "Denoising, 0.5": "task=denoise task.sigma_y=0.5",
+}
+PAPER_RECIPE = "schedule=paper schedule.steps=50"
+SEEDS = 3
+
+
+def settings_of(*words: str):
+    """The command line's settings, and these on top."""
+    return resolve(GIVEN, parse(" ".join(words).split()))
+
+
+@cache
+def engine() -> Engine:
+    return Engine(devices(settings_of().run.trainer)[0], lambda _: None)
+
+
+def kept(key: object, compute):
+    path = KEPT / f"{digest(key)}.json"
+    if not path.exists():
+        text = json.dumps(compute())
+        KEPT.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return json.loads(path.read_text())
+
+
+def scores(images: str, *words: str, seeds: int = SEEDS) -> pd.DataFrame:
+    """A row per image, averaged over the seeds."""
+
+    def one(settings) -> pd.DataFrame:
+        inputs = inputs_for(settings, [images], None)
+        key = [identity_of(settings), inputs.digests]
+        return pd.DataFrame(kept(key, lambda: score_images(engine(), settings, inputs.sources)))
+
+    return sum(one(settings_of(*words, f"seed={seed}")) for seed in range(seeds)) / seeds
+
+
+def shortfall(means, target) -> float:
+    """At most 0 for a tie: within 0.1 dB and 0.003 LPIPS. Ten decibels count as one of LPIPS."""
+    return max(
+        (target["psnr"] - 0.1 - means["psnr"]) / 10, means["lpips"] - target["lpips"] - 0.003
+    )

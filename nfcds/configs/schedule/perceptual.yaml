@@ -1,0 +1,2 @@
+name: perceptual
+_target_: nfcds.sampling.schedules.FromMeasurement

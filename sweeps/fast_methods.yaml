@@ -5,6 +5,6 @@ overrides:
   sweep.baseline=built-in, sweep.tolerance=0]
 studies: {method: [ddrm, ddpg, diffpir], filter: [none, nfcds]}
 space:
-  schedule.v_start: {low: 0.6, high: 1.2, log: true}
-  schedule.v_end: {low: 0.1, high: 0.25, log: true}
+  schedule.v_start: {low: 0.5, high: 1.2, log: true}
+  schedule.v_end: {low: 0.1, high: 0.3, log: true}
   filter.gain: {low: 0.7, high: 1.15}

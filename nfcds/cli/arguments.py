@@ -22,7 +22,7 @@ COMMANDS = {
 SETTINGS = """\
 settings, as Hydra overrides (docs/settings.md has them all):
   task=sr|denoise|deblur|inpaint|colorize|sensing   task.sigma_y=0.05   task.scale=4
-  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir        schedule=fast|paper   schedule.steps=50
+  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir        schedule=fast|perceptual|paper
   filter=nfcds|none   filter.r_thresh=35            prior=cifar10|celebahq   prior.source=ID
   setup=small|paper   data.size=256   data.limit=8  seed=0   trainer.devices=4   wandb.mode=online
 

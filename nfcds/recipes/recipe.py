@@ -101,7 +101,8 @@ def fill(given: Mapping[str, Section], preset: Sequence[Entry] = ()) -> Recipe:
     names = {group: section["name"] for group, section in sections.items()}
     sources: dict[str, list[str]] = defaultdict(list)
     for source, table in (("preset", preset), ("built-in", built_in())):
-        for entry in (entry for entry in reversed(table) if entry.matches(names)):
+        scale = _scale(sections["task"])
+        for entry in (entry for entry in reversed(table) if entry.matches(names, scale)):
             for key, value in entry.values(sigma_y).items():
                 group, _, name = key.partition(".")
                 if _is_open(group, sections[group], name, source):
@@ -159,6 +160,11 @@ def shown_name(group: str, section: Section) -> str:
 
 def _parameters(section: Section) -> Mapping[str, Any]:
     return components.parameters(components.target(section["_target_"]))
+
+
+def _scale(task: Section) -> Any:
+    parameter = _parameters(task).get("scale")
+    return task.get("scale", parameter.default) if parameter else 1
 
 
 def _is_open(group: str, section: Section, name: str, source: str) -> bool:

@@ -18,10 +18,14 @@ class Entry(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     when: dict[Literal["task", "method", "filter", "schedule"], str | list[str]] = {}
+    scales: list[int] = []
+    """If given, the entry is for these values of `task.scale` alone."""
     set: dict[str, Any] = {}
     sigma_y: dict[NonNegativeFloat, dict[str, Any]] = {}
 
-    def matches(self, names: Mapping[str, str]) -> bool:
+    def matches(self, names: Mapping[str, str], scale: int | None = None) -> bool:
+        if self.scales and scale and scale not in self.scales:
+            return False
         return all(
             names[group] in ([wanted] if isinstance(wanted, str) else wanted)
             for group, wanted in self.when.items()

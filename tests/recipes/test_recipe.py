@@ -77,3 +77,20 @@ def test_values_that_are_no_noise_level_or_radius_are_refused_by_name(value):
         sections({"task.sigma_y": value})
     with pytest.raises(UserError, match=r"filter\.r_thresh"):
         sections({"filter.r_thresh": value})
+
+
+@pytest.mark.parametrize("schedule", ["fast", "perceptual"])
+def test_only_large_scales_overshoot_the_correction(schedule):
+    noisy = {"task.sigma_y": 0.05, "schedule": schedule}
+    assert sections(noisy)["method"]["mu"] > 1
+    assert sections(noisy, {"task.scale": 2})["method"]["mu"] == 1
+
+
+@pytest.mark.parametrize(
+    ("task", "sigma_y", "fast", "perceptual"),
+    [("sr", 0, 5, 20), ("sr", 0.05, 4, 20), ("denoise", 0.25, 1, 4), ("deblur", 0, 10, 10)],
+)
+def test_the_calls_of_each_schedule(task, sigma_y, fast, perceptual):
+    setting = {"task": task, "task.sigma_y": sigma_y}
+    assert resolve(setting).recipe.calls == fast
+    assert resolve(setting, {"schedule": "perceptual"}).recipe.calls == perceptual

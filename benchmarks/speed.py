@@ -54,7 +54,8 @@ def throughput(images: str) -> None:
     table = pd.DataFrame(seconds).T
     ratios = table.drop(columns="default").div(table["default"], axis=0).add_prefix("× ")
     ratios.loc["geometric mean"] = ratios.apply(statistics.geometric_mean)
-    print("Seconds per image", table.join(ratios, how="right").round(3).fillna(""), sep="\n")
+    table = table.join(ratios, how="right").round(3)
+    print("Seconds per image", table.to_string(na_rep=""), sep="\n")
 
 
 @torch.no_grad()

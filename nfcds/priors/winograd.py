@@ -58,9 +58,7 @@ class WinogradConv(nn.Module):
         if x.requires_grad or h % 4 or w % 4 or n * rows * columns < FEWEST_TILES:
             return self.conv(functional.interpolate(x, (h, w)) if self.scale > 1 else x)
 
-        padded = functional.pad(x.permute(0, 2, 3, 1), (0, 0, 1, 1, 1, 1))
-        tiles = padded.unfold(1, self.window, stride).unfold(2, self.window, stride)
-        tiles = tiles.permute(0, 1, 2, 4, 5, 3)
+        x = x.permute(0, 2, 3, 1)
         out = x.new_empty(n, rows, 4, columns, 4, k)
         out_tiles = out.transpose(2, 3)
 
@@ -68,7 +66,12 @@ class WinogradConv(nn.Module):
         images = max(1, band // rows)
         for i, j in product(range(0, n, images), range(0, rows, band)):
             part = (slice(i, i + images), slice(j, j + band))
-            encoded = _per_tile(self.encode, tiles[part].reshape(-1, self.window**2, c))
+            top, bottom = j * stride - 1, min(j + band, rows) * stride + 1
+            borders = (0, 0, 1, 1, int(top < 0), int(bottom > rows * stride))
+            padded = functional.pad(x[part[0], max(top, 0) : bottom], borders)
+            tiles = padded.unfold(1, self.window, stride).unfold(2, self.window, stride)
+            tiles = tiles.permute(0, 1, 2, 4, 5, 3).reshape(-1, self.window**2, c)
+            encoded = _per_tile(self.encode, tiles)
             mixed = torch.bmm(encoded.transpose(0, 1), self.kernel)
             if self.conv.bias is not None:
                 # The product at the point (1, 1), which every output takes with weight 1.

@@ -88,7 +88,7 @@ def test_only_large_scales_overshoot_the_correction(schedule):
 
 @pytest.mark.parametrize(
     ("task", "sigma_y", "fast", "perceptual"),
-    [("sr", 0, 5, 20), ("sr", 0.05, 4, 20), ("denoise", 0.25, 1, 4), ("deblur", 0, 10, 10)],
+    [("sr", 0, 7, 20), ("sr", 0.05, 4, 20), ("denoise", 0.25, 1, 4), ("deblur", 0, 10, 10)],
 )
 def test_the_calls_of_each_schedule(task, sigma_y, fast, perceptual):
     setting = {"task": task, "task.sigma_y": sigma_y}

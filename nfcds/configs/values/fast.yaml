@@ -4,14 +4,14 @@
 - when: {schedule: &both [fast, perceptual], task: sr}
   set: {method.zeta: 1}
   sigma_y:
-    0: {schedule.steps: 5}
+    0: {schedule.steps: 7}
     0.05: {schedule.steps: 4}
 
 # Without noise, every method that injects only fresh noise takes the same step.
 - when: {schedule: *both, task: sr}
   sigma_y:
     0: &unfiltered {schedule.v_start: 0.6, schedule.v_end: 0.15, schedule.curve: 1.47,
-      schedule.start_gain: 0.04, schedule.rebound: 0.61, filter.gain: 0.82, filter.gain_slope: 0.46,
+      schedule.start_gain: 0.04, schedule.rebound: 0.61, filter.gain: 0.78, filter.gain_slope: 0.46,
       filter.chroma: 0, method.mu: 1, method.eta: 1}
     0.05: {schedule.v_start: 0.71, schedule.v_end: 0.136, schedule.curve: 1.45,
       schedule.start_gain: 0.05, schedule.rebound: 0.6, filter.gain: 0.76, filter.gain_slope: 0.49,
@@ -34,9 +34,9 @@
 
 - when: {schedule: *both, task: sr, filter: &masks [nfcds, low_pass, flat]}
   sigma_y:
-    0: &filtered {schedule.v_start: 0.85, schedule.v_end: 0.21, schedule.curve: 1.6,
-      schedule.start_gain: 0.54, schedule.rebound: 0.67, filter.r_thresh: 65, filter.r_slope: -21,
-      filter.alpha: 0.15, filter.gain: 0.79, filter.gain_slope: 0.37, filter.chroma: 0.1,
+    0: &filtered {schedule.v_start: 0.8, schedule.v_end: 0.14, schedule.curve: 1.35,
+      schedule.start_gain: 0.8, schedule.rebound: 0.3, filter.r_thresh: 62, filter.r_slope: -21,
+      filter.alpha: 0.15, filter.gain: 0.86, filter.gain_slope: 0.37, filter.chroma: 0.1,
       method.mu: 1, method.eta: 1}
     0.05: {schedule.v_start: 1.05, schedule.v_end: 0.13, schedule.curve: 1.35,
       schedule.start_gain: 1, schedule.rebound: 0.2, filter.r_thresh: 58, filter.r_slope: -21,
@@ -63,7 +63,7 @@
 - when: {schedule: fast, task: sr, method: dd_nrlg, filter: *masks}
   scales: [2]
   sigma_y:
-    0: {schedule.v_start: 0.85, schedule.v_end: 0.21}
+    0: {schedule.v_start: 0.8, schedule.v_end: 0.14}
     0.05: {schedule.v_start: 0.4, schedule.v_end: 0.1}
     0.15: {schedule.v_start: 1, schedule.v_end: 0.13}
 

@@ -182,7 +182,7 @@ def _unused(sections: Mapping[str, Section]) -> dict[str, str]:
     for group, section in sections.items():
         known = [*_parameters(section), *(["sigma_y"] if group == "task" else [])]
         shipped = option(group, section["name"])
-        for name in section.keys() - {*known, *NOT_ARGUMENTS[:2]}:
+        for name in (name for name in section if name not in (*known, *NOT_ARGUMENTS[:2])):
             if name not in shipped or section[name] != shipped[name]:
                 key, owner = f"{group}.{name}", f"{group}={shown_name(group, section)}"
                 hint = suggest(name, known) if known else "it has no settings"

@@ -1,8 +1,7 @@
 # schedule=fast for each method, with and without the filter, in noisy super-resolution. Without
 # noise the stochastic methods all take the same step, and share the values of sweeps/fast.yaml.
 overrides:
-  [task=sr, task.sigma_y=0.05, schedule=fast, sweep.sampler=gp, sweep.trials=16,
-  sweep.baseline=built-in, sweep.tolerance=0]
+  [task=sr, task.sigma_y=0.05, schedule=fast, sweep.sampler=gp, sweep.tolerance=0]
 studies: {method: [ddrm, ddpg, diffpir], filter: [none, nfcds]}
 space:
   schedule.v_start: {low: 0.5, high: 1.2, log: true}

@@ -136,6 +136,8 @@ def test_options_and_whole_numbers_can_be_searched(cli):
 def test_every_shipped_sweep_is_valid(name):
     studies = read_studies(shipped_names("sweeps")[name], {}, Preset())
     assert len(studies) == len({study.name for study in studies}) > 0
+    for study in studies:
+        assert study.settings().run.sweep.baseline in study.references
 
 
 def scored(number, psnr, lpips, reference=""):

@@ -67,7 +67,7 @@
     0.05: {schedule.v_start: 0.4, schedule.v_end: 0.1}
     0.15: {schedule.v_start: 1, schedule.v_end: 0.13}
 
-# Features are reused only where that was measured to cost neither PSNR nor LPIPS.
+# Features are reused only where that was measured to cost under 0.02 dB and no LPIPS.
 - when: {schedule: fast, task: sr, method: dd_nrlg, filter: nfcds}
   sigma_y:
     0: {schedule.reuse: 0}

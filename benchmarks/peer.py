@@ -12,7 +12,7 @@ from common import engine, kept
 from torch import Tensor
 from torch.nn.functional import pad
 
-from nfcds.photos import to_levels
+from nfcds.data.pictures import to_levels
 from nfcds.runs.job import inputs_for
 from nfcds.runs.protocol import degrade
 

@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 from skimage import data
 
 import nfcds
+from nfcds.data.pictures import Photo, to_image
 from nfcds.operators.blur import Blur
 from nfcds.operators.downsampling import Downsampling
 from nfcds.operators.masking import Inpainting
-from nfcds.photos import Photo, to_image
 from nfcds.reports.figures import encoded, new_figure
 
 SIZE = 128

@@ -9,8 +9,8 @@ import torch
 from PIL import Image
 from torch import Tensor
 
+from nfcds.data.pictures import Photo
 from nfcds.errors import require
-from nfcds.photos import Photo
 from nfcds.priors.base import Prior
 from nfcds.recipes.components import Section
 from nfcds.recipes.recipe import build, fill, name_of

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 import nfcds
+from nfcds.data.pictures import Photo
 from nfcds.methods.ddrm import DDRM
 from nfcds.operators.blur import Blur
 from nfcds.operators.downsampling import Downsampling
-from nfcds.photos import Photo
 from nfcds.priors.gaussian import GaussianPrior
 from nfcds.recipes import restoring
 

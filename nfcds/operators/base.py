@@ -6,11 +6,13 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from nfcds.configurable import Configurable
+
 Gain = Callable[[Tensor], Tensor]
 """Maps a tensor of positive singular values to one factor each."""
 
 
-class Operator(ABC):
+class Operator(Configurable, ABC):
     """A linear map A = UΣVᵀ on batches (N, 3, H, W) of any size."""
 
     scale: int = 1

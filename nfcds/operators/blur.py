@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from nfcds.data.pictures import read_photo
 from nfcds.errors import UserError, first_line, require
 from nfcds.operators.base import Gain, Operator
 from nfcds.operators.solver import conjugate_gradients
-from nfcds.photos import read_photo
 
 MAX_SIDE = 255
 CUTOFF = 1e-3  # weaker frequencies count as null space: float32 could not invert them

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nfcds.data.pictures import read_photo
 from nfcds.errors import require
 from nfcds.operators.base import Operator, TightFrame
-from nfcds.photos import read_photo
 
 
 class Masking(TightFrame):

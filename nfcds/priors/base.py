@@ -8,6 +8,7 @@ from itertools import count
 import torch
 from torch import Tensor, nn
 
+from nfcds.configurable import Configurable
 from nfcds.priors.tiling import tile_starts, tiled
 
 # Pixels per call: a CPU is fastest while activations fit its cache, a GPU when it is kept full.
@@ -17,7 +18,7 @@ GPU_BATCH_PIXELS = 16 * 256**2
 LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).cumprod(0)
 
 
-class Prior(nn.Module, ABC):
+class Prior(Configurable, nn.Module, ABC):
     """Predicts the noise in images of any size. A subclass gives `size` and `predict`."""
 
     size: int

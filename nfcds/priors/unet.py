@@ -27,7 +27,7 @@ class UNetPrior(Prior):
     Args:
         accelerate: Whether to rewrite the network into an equal, cheaper one, which can also
             reuse its deep features.
-        precision: Of the network alone. `auto` is float16 on CUDA, and float32 elsewhere or once a
+        precision: Of the network alone. `auto` is float16 on CUDA, and float32 elsewhere or while a
             method asks for gradients, which float16 could lose to underflow.
         compile: Whether to run it through `torch.compile`, with CUDA graphs on a GPU.
     """
@@ -94,8 +94,11 @@ class UNetPrior(Prior):
 
     def prepare(self, device: torch.device) -> None:
         if device != self._device:
-            auto = "float16" if device.type == "cuda" else "float32"
-            self._set_up(device, getattr(torch, self.precision.replace("auto", auto)))
+            self._set_up(device, self._dtype_for(device, gradients=False))
+
+    def _dtype_for(self, device: torch.device, gradients: bool) -> torch.dtype:
+        auto = "float16" if device.type == "cuda" and not gradients else "float32"
+        return getattr(torch, self.precision.replace("auto", auto))
 
     def _set_up(self, device: torch.device, dtype: torch.dtype) -> None:
         self.network = (
@@ -116,9 +119,9 @@ class UNetPrior(Prior):
     def predict_reusing(
         self, x: Tensor, t: int, deep: Tensor | None
     ) -> tuple[Tensor, Tensor | None]:
-        if x.requires_grad and self.precision == "auto" and self.dtype != torch.float32:
-            self._set_up(x.device, torch.float32)
         assert self.network is not None, "call prepare() first"
+        if (dtype := self._dtype_for(x.device, x.requires_grad)) != self.dtype:
+            self._set_up(x.device, dtype)
         layout = torch.channels_last if self.accelerate else torch.preserve_format
         inputs = x.to(self.dtype, memory_format=layout), torch.tensor(t, device=x.device)
         # Both are copied, since a CUDA graph's next replay overwrites them.

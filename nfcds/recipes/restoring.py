@@ -8,9 +8,9 @@ from itertools import product
 import torch
 from torch import Tensor
 
+from nfcds.data.noise import estimate_noise
+from nfcds.data.pictures import Photo
 from nfcds.errors import DivergedError
-from nfcds.operators.noise_level import estimate_noise
-from nfcds.photos import Photo
 from nfcds.priors.base import Prior
 from nfcds.priors.tiling import fades
 from nfcds.recipes.recipe import MAX_SIGMA_Y, Recipe

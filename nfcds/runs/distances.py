@@ -9,8 +9,8 @@ from functools import lru_cache
 import torch
 from torch import Tensor, nn
 
+from nfcds.data.pictures import to_image, to_levels
 from nfcds.errors import UserError, first_line
-from nfcds.photos import to_image, to_levels
 from nfcds.priors.files import find
 
 KID_SUBSET = 1000

@@ -10,9 +10,9 @@ import pandas as pd
 import yaml
 
 import nfcds
+from nfcds.data.pictures import read_photo
 from nfcds.errors import require
 from nfcds.operators.identity import Nothing
-from nfcds.photos import read_photo
 from nfcds.recipes.recipe import shown_name
 from nfcds.reports.saved import SavedRun
 from nfcds.reports.tables import csv

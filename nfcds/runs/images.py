@@ -14,8 +14,8 @@ from pathlib import Path
 import torch
 from PIL import Image, ImageOps
 
+from nfcds.data.pictures import Photo, read_photo, to_image
 from nfcds.errors import UserError, require
-from nfcds.photos import Photo, read_photo, to_image
 from nfcds.priors.files import file_digest
 from nfcds.runs.folder import RunFolder
 from nfcds.runs.settings import Data

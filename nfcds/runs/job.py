@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 import torch
 
+from nfcds.data.pictures import MAX_PIXELS
 from nfcds.errors import require
-from nfcds.photos import MAX_PIXELS
 from nfcds.runs.devices import devices
 from nfcds.runs.engine import Engine, batches, find_prior, tiles
 from nfcds.runs.folder import Identity, RunFolder, digest

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from nfcds.data.pictures import Photo, to_levels
 from nfcds.operators.borders import mirror_to
 from nfcds.operators.identity import Nothing
-from nfcds.photos import Photo, to_levels
 from nfcds.recipes.recipe import Recipe
 from nfcds.recipes.restoring import solve
 from nfcds.runs.engine import Engine

@@ -8,8 +8,8 @@ from typing import Any
 
 import torch
 
+from nfcds.data.pictures import to_levels
 from nfcds.errors import require, suggest
-from nfcds.photos import to_levels
 from nfcds.runs.engine import Engine
 from nfcds.runs.evaluation import Evaluation
 from nfcds.runs.folder import Identity

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nfcds.photos import to_levels
+from nfcds.data.pictures import to_levels
 from nfcds.reports.saved import BAND_EDGES
 from nfcds.sampling.filters import mean_power, radial_frequency
 from nfcds.sampling.state import State

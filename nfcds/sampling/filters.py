@@ -7,6 +7,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from nfcds.configurable import Configurable
 from nfcds.errors import require
 from nfcds.sampling.state import Step
 
@@ -28,7 +29,7 @@ def mean_power(half_spectrum: Tensor, width: int) -> Tensor:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unfiltered:
+class Unfiltered(Configurable):
     """Noise of every frequency alike. With the defaults it is left as it is.
 
     Attributes:

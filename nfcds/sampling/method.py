@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from torch import Tensor
 
+from nfcds.configurable import Configurable
 from nfcds.errors import require
 from nfcds.sampling.state import Level, Prediction, Problem, Step
 
@@ -13,7 +14,7 @@ Noise = tuple[Tensor | float, Tensor | float]
 """The predicted and the fresh part of the noise to inject. A part that is absent is 0."""
 
 
-class Method(ABC):
+class Method(Configurable, ABC):
     """Turns one prediction into a signal, and into the noise that takes it to the next level."""
 
     default_filter: ClassVar[str] = "none"

@@ -7,6 +7,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from nfcds.configurable import Configurable
 from nfcds.errors import require
 from nfcds.operators.solver import smooth_filling
 from nfcds.sampling.filters import Filter
@@ -17,7 +18,7 @@ MAX_STEPS = 1000
 
 
 @dataclass(frozen=True)
-class Schedule(ABC):
+class Schedule(Configurable, ABC):
     steps: int = 100
 
     def __post_init__(self) -> None:

@@ -6,13 +6,13 @@ import torch
 from PIL import Image
 from scipy.linalg import hadamard
 
+from nfcds.data.pictures import Photo
 from nfcds.errors import UserError
 from nfcds.operators.blur import Blur
 from nfcds.operators.downsampling import Downsampling
 from nfcds.operators.masking import Inpainting
 from nfcds.operators.sensing import Sensing
 from nfcds.operators.solver import smooth_filling
-from nfcds.photos import Photo
 
 
 def test_bicubic_taps_at_scale_four(dense):

@@ -82,3 +82,15 @@ def test_gradients_pass_through_the_rewritten_network(prior):
         for each in (prior(), prior(accelerate=False))
     )
     torch.testing.assert_close(ours, eager, atol=1e-3, rtol=0)
+
+
+def test_half_precision_returns_after_a_call_with_gradients(prior, monkeypatch):
+    dtype_for, cuda = UNetPrior._dtype_for, torch.device("cuda")
+    monkeypatch.setattr(
+        UNetPrior, "_dtype_for", lambda p, _, gradients: dtype_for(p, cuda, gradients)
+    )
+    ours, x = prior(accelerate=False), torch.randn(1, 3, 16, 16)
+    before = ours.predict(x, 100)
+    ours.predict(x.clone().requires_grad_(), 100)
+    assert ours.dtype == torch.float32
+    assert torch.equal(ours.predict(x, 100), before) and ours.dtype == torch.float16

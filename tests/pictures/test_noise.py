@@ -5,8 +5,8 @@ import torch
 from PIL import Image, ImageOps
 from skimage import data
 
-from nfcds.operators.noise_level import estimate_noise
-from nfcds.photos import Photo, to_image
+from nfcds.data.noise import estimate_noise
+from nfcds.data.pictures import Photo, to_image
 
 
 def estimate(image):

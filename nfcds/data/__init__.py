@@ -1,0 +1,1 @@
+"""Images: finding them, reading and writing them, and estimating their noise."""

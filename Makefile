@@ -23,7 +23,7 @@ test-quality: $(TOOLS)  ## Every method on every task, with the real prior.
 	$(BIN)/pytest --quiet --numprocesses 2 -m quality
 
 test-postgres: $(TOOLS)  ## The storage tests, against a PostgreSQL server of their own.
-	tests/with_postgres.sh $(BIN)/pytest --quiet tests/studies/test_storage.py
+	tests/with_postgres.sh $(BIN)/pytest --quiet tests/tuning/test_storage.py
 
 test-wheel: $(TOOLS)  ## Build the wheel, and run it from another directory.
 	tests/from_wheel.sh $(abspath $(BIN))

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from nfcds.runs.devices import devices
-from nfcds.runs.engine import Engine
-from nfcds.runs.folder import digest
-from nfcds.runs.job import identity_of, inputs_for
-from nfcds.runs.overrides import parse
-from nfcds.runs.settings import resolve
-from nfcds.studies.searching import score_images
+from nfcds.execution.devices import devices
+from nfcds.execution.engine import Engine
+from nfcds.digests import digest
+from nfcds.jobs.inputs import identity_of, inputs_for
+from nfcds.config.overrides import parse
+from nfcds.config.resolving import resolve
+from nfcds.execution.protocol import mean_scores
 
 KEPT = Path("runs/benchmarks")  # keyed by settings and images: delete it after changing the code
 GIVEN = parse([word for word in sys.argv[1:] if "=" in word])
@@ -35,7 +35,7 @@ def settings_of(*words: str):
 
 @cache
 def engine() -> Engine:
-    return Engine(devices(settings_of().run.trainer)[0], lambda _: None)
+    return Engine(devices(settings_of().trainer)[0], lambda _: None)
 
 
 def kept(key: object, compute):
@@ -53,7 +53,7 @@ def scores(images: str, *words: str, seeds: int = SEEDS) -> pd.DataFrame:
     def one(settings) -> pd.DataFrame:
         inputs = inputs_for(settings, [images], None)
         key = [identity_of(settings), inputs.digests]
-        return pd.DataFrame(kept(key, lambda: score_images(engine(), settings, inputs.sources)))
+        return pd.DataFrame(kept(key, lambda: mean_scores(engine(), settings, inputs.sources)))
 
     return sum(one(settings_of(*words, f"seed={seed}")) for seed in range(seeds)) / seeds
 

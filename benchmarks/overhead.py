@@ -8,7 +8,7 @@ import time
 
 from nfcds.cli.main import run
 from nfcds.priors.unet import UNetPrior
-from nfcds.runs.scores import Scorer
+from nfcds.metrics.scores import Scorer
 
 spans: list[tuple[float, float]] = []
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from nfcds.runs.devices import devices
-from nfcds.runs.engine import Engine
-from nfcds.runs.job import inputs_for
-from nfcds.runs.overrides import parse
-from nfcds.runs.presets import Preset
-from nfcds.studies.searching import score_images
+from nfcds.execution.devices import devices
+from nfcds.execution.engine import Engine
+from nfcds.jobs.inputs import inputs_for
+from nfcds.config.overrides import parse
+from nfcds.config.rows import Preset
+from nfcds.execution.protocol import mean_scores
 from nfcds.studies.space import read_studies
 from nfcds.studies.sweep import run_sweep
 
@@ -38,7 +38,7 @@ def grid_search(images: str) -> tuple[pd.Series, int]:
     for radius in np.linspace(4, 128, 10).tolist():
         for alpha in np.geomspace(0.02, 10, 5).tolist():
             settings = study.settings({"filter.r_thresh": radius, "filter.alpha": alpha})
-            found[radius, alpha] = np.mean(score_images(engine, settings, sources)["lpips"])
+            found[radius, alpha] = np.mean(mean_scores(engine, settings, sources)["lpips"])
     return pd.Series(found), len(found) * len(sources)
 
 

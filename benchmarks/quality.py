@@ -11,7 +11,7 @@ import pandas as pd
 import peer
 from common import KEPT, PAPER_RECIPE, SEEDS, SETTINGS, scores, settings_of
 
-from nfcds.reports.figures import ACCENT, BLUE, encoded, new_figure
+from nfcds.results.figures import ACCENT, BLUE, encoded, new_figure
 
 ROWS = {
     "the paper's recipe": PAPER_RECIPE,
@@ -33,7 +33,7 @@ AXES = {"psnr": "PSNR, dB ↑", "lpips": "LPIPS ↓"}
 def means(images: str, name: str, words: str | None) -> pd.Series:
     """Ours with these `words`, or else the peer's."""
     if words:
-        calls = settings_of(SETTINGS[name], words).recipe.calls
+        calls = settings_of(SETTINGS[name], words).calls
         return scores(images, SETTINGS[name], words).assign(calls=calls).mean()
     values = peer.tuned()[name]
     seeded = [settings_of(SETTINGS[name], f"seed={seed}") for seed in range(SEEDS)]

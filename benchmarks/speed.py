@@ -17,9 +17,9 @@ from common import SETTINGS, engine, settings_of
 from diffusers import UNet2DModel
 
 from nfcds.priors.checkpoints import ARCHITECTURES
-from nfcds.runs.engine import batches, tiles
-from nfcds.runs.job import inputs_for
-from nfcds.runs.protocol import evaluate_batch
+from nfcds.execution.engine import batches, tiles
+from nfcds.jobs.inputs import inputs_for
+from nfcds.execution.protocol import evaluate_batch
 
 EAGER = "prior.accelerate=false prior.precision=float32 prior.compile=false"
 BASELINE = f"schedule=paper schedule.steps=100 filter=none batch_size=1 data.limit=1 {EAGER}"
@@ -79,7 +79,7 @@ def large_network() -> None:
     print(
         f"A 256-pixel call, random weights: {eager:.3f} s against {ours:.3f}, {eager / ours:.2f}×"
     )
-    print(f"A 256-pixel image in SR: {settings_of('task=sr').recipe.calls * ours:.3f} s of calls")
+    print(f"A 256-pixel image in SR: {settings_of('task=sr').calls * ours:.3f} s of calls")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ ONE_PASS = {"sampler": "DDRM", "steps": 1, "headroom": 0, "end": 1, "curve": 1, 
 
 def tune(images: str, setting: str) -> dict:
     settings = settings_of(setting)
-    if settings.recipe.operator.scale == 1:
+    if settings.operator.scale == 1:
         return dict(ONE_PASS)  # in denoising it ties untuned, and nothing is faster
     target = scores(images, setting, PAPER_RECIPE, seeds=1).mean()
     studies = {

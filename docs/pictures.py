@@ -14,7 +14,7 @@ from nfcds.data.pictures import Photo, to_image
 from nfcds.operators.blur import Blur
 from nfcds.operators.downsampling import Downsampling
 from nfcds.operators.masking import Inpainting
-from nfcds.reports.figures import encoded, new_figure
+from nfcds.results.figures import encoded, new_figure
 
 SIZE = 128
 

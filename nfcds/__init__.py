@@ -1,20 +1,45 @@
 """Zero-shot image restoration with diffusion priors and frequency-controlled noise."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from nfcds.errors import UnreadableError, UserError
+
 if TYPE_CHECKING:
-    from nfcds.api import restore
+    from nfcds.api.commands import evaluate, experiment, restore_files, score, settings, sweep
+    from nfcds.api.images import restore
+    from nfcds.api.reporting import load, report
     from nfcds.sampling.filters import NFCDS
 
-__all__ = ["NFCDS", "restore"]
-__version__ = "0.1.0"
+__all__ = [
+    "NFCDS",
+    "UnreadableError",
+    "UserError",
+    "evaluate",
+    "experiment",
+    "load",
+    "report",
+    "restore",
+    "restore_files",
+    "score",
+    "settings",
+    "sweep",
+]
+__version__ = "0.2.0"
 
-_HOMES = {"NFCDS": "nfcds.sampling.filters", "restore": "nfcds.api"}
+_HOMES = {
+    "NFCDS": "sampling.filters",
+    "restore": "api.images",
+    "load": "api.reporting",
+    "report": "api.reporting",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Torch is imported on first use, so that `nfcds --help` answers at once.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'nfcds' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    if name in __all__:
+        return getattr(import_module(f"nfcds.{_HOMES.get(name, 'api.commands')}"), name)
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"nfcds.{name}"):
+        return import_module(f"nfcds.{name}")
+    raise AttributeError(f"module 'nfcds' has no attribute {name!r}")

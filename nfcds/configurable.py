@@ -1,6 +1,6 @@
 """The base of operators, priors, methods, filters and schedules."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 
 class Configurable:
@@ -10,6 +10,8 @@ class Configurable:
     """
 
     constructed_with: tuple[tuple[Any, ...], dict[str, Any]]
+    passing_state: ClassVar[tuple[str, ...]] = ()
+    """Attributes that change with use, and have no bearing on results."""
 
     def __new__(cls, *positional: Any, **named: Any) -> Self:
         made = super().__new__(cls)

@@ -1,6 +1,7 @@
 """Mistakes that the user can put right."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -16,9 +17,24 @@ class BusyError(UserError):
     """Another process holds the run folder."""
 
 
+class UnreadableError(UserError):
+    """Some images could not be read. All the others are finished, and `result` has them."""
+
+    result: object = None
+
+
 def require(condition: object, message: str) -> None:
     if not condition:
         raise UserError(message)
+
+
+@contextmanager
+def naming(where: object) -> Iterator[None]:
+    """Starts the message of any mistake with the file, or the place in it, that is being used."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{where}: {error}" if where else str(error)) from None
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:
@@ -30,3 +46,10 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
 
 def first_line(error: BaseException) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Only on CUDA has torch a class for it."""
+    signs = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
+    named = isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
+    return named or (isinstance(error, RuntimeError) and any(sign in str(error) for sign in signs))

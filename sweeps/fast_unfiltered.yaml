@@ -1,6 +1,6 @@
-# schedule=fast without the filter, so that the filter is compared with a tuned rival.
+# The best short recipe without the filter, so that the filter is compared with a tuned rival.
 overrides:
-  [task=sr, schedule=fast, filter=none, sweep.sampler=gp, sweep.trials=32, sweep.seeds=2,
+  [task=sr, schedule=fast_unfiltered, filter=none, sweep.sampler=gp, sweep.trials=32, sweep.seeds=2,
   sweep.baseline=paper, sweep.tolerance=-0.018]
 studies: {task.sigma_y: [0, 0.05]}
 references:

@@ -1,8 +1,6 @@
 """The command line's grammar. Nothing slow is imported here."""
 
 import argparse
-import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -10,7 +8,6 @@ from typing import NoReturn
 import nfcds
 from nfcds.errors import UserError, require, suggest
 
-OVERRIDE = re.compile(r"\+{0,2}(hydra/\w+|[A-Za-z_][\w.]*)=")
 COMMANDS = {
     "restore": ("IMAGE...", "restore degraded files"),
     "evaluate": ("[IMAGE...]", "degrade clean images, restore them and score the results"),
@@ -22,7 +19,7 @@ COMMANDS = {
 SETTINGS = """\
 settings, as Hydra overrides (docs/settings.md has them all):
   task=sr|denoise|deblur|inpaint|colorize|sensing   task.sigma_y=0.05   task.scale=4
-  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir        schedule=fast|perceptual|paper
+  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir  schedule=fast|fast_unfiltered|perceptual|paper
   filter=nfcds|none   filter.r_thresh=35            prior=cifar10|celebahq   prior.source=ID
   setup=small|paper   data.size=256   data.limit=8  seed=0   trainer.devices=4   wandb.mode=online
 
@@ -40,7 +37,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    """Adds `command`, and splits the free arguments into `paths` and `overrides`."""
+    """Beside `command`, `words` and `cfg`, each name is a keyword of the Python call."""
     if not argv or argv[0].startswith("-"):
         listing = "".join(f"  {name:<12}{about}\n" for name, (_, about) in COMMANDS.items())
         parser = _parser("nfcds", "COMMAND ...", f"{nfcds.__doc__}\n\ncommands:\n{listing}")
@@ -58,6 +55,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add("--overwrite", action="store_true", help="replace the run that --out holds")
     if command not in ("score", "report"):
         add("--preset", type=Path, help="a sweep's best.yaml, or a run's config.yaml")
+        add("--config-dir", "-cd", type=Path, help="a folder of your own Hydra group options")
     if command != "report":
         add("--cfg", choices=["job"], help="print the resolved settings and stop")
     if command in ("restore", "evaluate"):
@@ -65,17 +63,17 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if command == "experiment":
         add("--check", action="store_true", help="list the cells, the calls and the time; stop")
     if command == "score":
-        add("--reference", action="append", required=True, help="a clean image, or a folder")
+        add(
+            "--reference",
+            action="append",
+            type=Path,
+            required=True,
+            help="a clean image, or a folder",
+        )
 
     arguments = parser.parse_intermixed_args(argv[1:])
     arguments.command = command
-    arguments.overrides = [word for word in arguments.words if is_override(word)]
-    arguments.paths = [word for word in arguments.words if not is_override(word)]
     return arguments
-
-
-def is_override(word: str) -> bool:
-    return bool(OVERRIDE.match(word)) and not os.path.lexists(word)
 
 
 def _parser(prog: str, usage: str, about: str) -> Parser:

@@ -4,16 +4,15 @@ import errno
 import gc
 import logging
 import re
+import signal
 import sys
+import threading
 from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
+from typing import Any
 
+import nfcds
 from nfcds.cli.arguments import parse_arguments
-from nfcds.errors import UserError
-from nfcds.runs.processes import stop_on_signals
-
-MODULES = {"restore": "jobs", "evaluate": "jobs"}
+from nfcds.errors import UnreadableError, UserError, first_line, is_out_of_memory
 
 
 class _Notices(logging.Handler):
@@ -35,20 +34,41 @@ def run(argv: Sequence[str]) -> int:
     logger.handlers, logger.propagate = [_Notices()], False
     logger.setLevel(logging.INFO)
     logging.raiseExceptions = False  # on a full disk, each line of W&B's log would be a traceback
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        stop_on_signals()
-        arguments = parse_arguments(argv)
-        sys.path.append(str(Path.cwd()))  # for plug-ins
-        module = MODULES.get(arguments.command, arguments.command)
-        import_module(f"nfcds.cli.{module}").run(arguments)
+        _carry_out(**vars(parse_arguments(argv)))
     except UserError as error:
         return _fail(str(error))
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         return _fail(f"{error}; make room and run the command again" if full else str(error))
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        return _fail(
+            f"no memory is left ({first_line(error)[:120]}); run the command again to go on"
+        )
     except KeyboardInterrupt:
         return _fail("stopped; run the same command to go on", 130)
     return 0
+
+
+def _carry_out(command: str, words: list[str], cfg: str | None = None, **options: Any) -> None:
+    from nfcds.cli import printing
+
+    if cfg:
+        wanted = {k: v for k, v in options.items() if k in ("preset", "config_dir", "multirun")}
+        return printing.settings(command, nfcds.settings(command, *words, **wanted))
+    call = getattr(nfcds, "restore_files" if command == "restore" else command)
+    show = getattr(printing, next((m for m in ("multirun", "check") if options.get(m)), command))
+    try:
+        result = call(*words, **options)
+    except UnreadableError as error:
+        show(error.result)
+        raise
+    if result is not None:  # as it is in the further ranks under torchrun or SLURM
+        show(result)
 
 
 def _fail(message: str, status: int = 1) -> int:

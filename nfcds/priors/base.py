@@ -21,6 +21,8 @@ LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).c
 class Prior(Configurable, nn.Module, ABC):
     """Predicts the noise in images of any size. A subclass gives `size` and `predict`."""
 
+    passing_state = ("batch_size", "calls", "on_tiles", "training")
+
     size: int
     revision: str = ""
     """Identifies the weights, so that a resumed run can tell if they changed."""

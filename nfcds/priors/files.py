@@ -1,6 +1,5 @@
 """Finding weights in a folder or on the Hugging Face hub."""
 
-import hashlib
 import logging
 import os
 from collections.abc import Sequence
@@ -45,8 +44,3 @@ def find(source: str, names: Sequence[str], revision: str | None = None) -> Path
             "name and the network, or copy it into the Hugging Face cache or a local folder"
         )
     return None
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -8,11 +8,12 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
+from nfcds.digests import file_digest
 from nfcds.errors import UserError, first_line, require
 from nfcds.priors import checkpoints
 from nfcds.priors.acceleration import accelerate
 from nfcds.priors.base import Prior
-from nfcds.priors.files import file_digest, find
+from nfcds.priors.files import find
 from nfcds.priors.reuse import Reusing
 
 WEIGHTS = ("diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin")

@@ -1,1 +1,1 @@
-"""What people look at: progress, tables, figures, HTML and W&B."""
+"""Results for people: pages, exported tables and W&B."""

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import nfcds
-from nfcds.reports.figures import encoded
+from nfcds.results.figures import encoded
 
 LOSSLESS_UP_TO = 128**2
 
@@ -52,6 +53,10 @@ def render(title: str, sections: Sequence[Section]) -> str:
     environment.filters["uri"] = _uri
     template = environment.get_template("page.html")
     return template.render(title=title, sections=sections, version=nfcds.__version__)
+
+
+def is_page(path: Path) -> bool:
+    return b"<footer>nfcds " in path.read_bytes()
 
 
 def _uri(picture: Figure | Image.Image) -> str:

@@ -1,16 +1,10 @@
 """Tables as text. What users named stays text in every format."""
 
-import math
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
-DECIMALS = {"psnr": 2, "ssim": 4, "lpips": 4}
 FORMULA = re.compile(r"^(?=['=+\-@\t\r])")
 LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -31,16 +25,6 @@ LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
 }
 
 
-def number(value: Any, score: str, signed: bool = False) -> str:
-    if value is None or math.isnan(value):
-        return "–"
-    return f"{value:{'+' if signed else ''}.{DECIMALS[score]}f}"
-
-
-def lpips_title(network: str) -> str:
-    return {"vgg": "LPIPS-VGG", "alex": "LPIPS-Alex"}.get(network, "LPIPS")
-
-
 def csv(frame: pd.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = frame.map(lambda cell: FORMULA.sub("'", cell) if isinstance(cell, str) else cell)
@@ -52,7 +36,7 @@ def markdown_text(text: str) -> str:
 
 
 def markdown(frame: pd.DataFrame) -> str:
-    rows = [[markdown_text(cell) for cell in row] for row in _cells(frame)]
+    rows = [[markdown_text(cell) for cell in row] for row in cells(frame)]
     rows.insert(1, ["---"] * frame.shape[1])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -63,25 +47,12 @@ def latex(frame: pd.DataFrame, notes: Sequence[str]) -> str:
     def text(cell: str) -> str:
         return cell.translate(str.maketrans(LATEX)).replace(r"$\sigma$\_y", r"$\sigma_y$")
 
-    head, *body = (" & ".join(map(text, row)) + r" \\" for row in _cells(frame))
+    head, *body = (" & ".join(map(text, row)) + r" \\" for row in cells(frame))
     begin = r"\begin{tabular}{ll" + "r" * (frame.shape[1] - 2) + "}"
     lines = [begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
     return "\n".join([*lines, *(rf"\par{{\footnotesize {text(note)}}}" for note in notes)]) + "\n"
 
 
-def show(frame: pd.DataFrame) -> None:
-    head, *body = _cells(frame)
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for title in head:
-        table.add_column(title, overflow="fold")
-    for row in body:
-        table.add_row(*row)
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 400
-    console.print(table)
-
-
-def _cells(frame: pd.DataFrame) -> list[list[str]]:
+def cells(frame: pd.DataFrame) -> list[list[str]]:
     rows = [frame.columns, *frame.itertuples(index=False)]
     return [[" ".join(str(cell).split()) for cell in row] for row in rows]

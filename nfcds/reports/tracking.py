@@ -5,17 +5,23 @@ import json
 import os
 import shlex
 import shutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from filelock import FileLock
 from PIL import Image
 
+from nfcds.config.spec import Spec
+from nfcds.digests import digest
 from nfcds.errors import UserError, first_line
-from nfcds.reports.saved import BANDS, SavedRun
+from nfcds.results.experiment import Experiment
+from nfcds.results.run import BANDS, Run
+from nfcds.runs.folder import RunFolder
 
 PRIVATE = {
     "x_disable_meta": True,
@@ -52,14 +58,16 @@ class Tracker:
     group: str | None
     tags: list[str]
     url: str | None = None
+    session: ExitStack = field(default_factory=ExitStack)
 
     def __post_init__(self) -> None:
         self.mode = self.mode or os.environ.get("WANDB_MODE") or "offline"
-        os.environ["WANDB_ERROR_REPORTING"] = "false"  # before wandb is imported
 
-    def evaluation(self, saved: SavedRun, name: str = "", **labels: Any) -> None:
+    def evaluation(self, saved: Run, name: str = "", **labels: Any) -> None:
         """The config, the summary, a table of images, and trajectories with their spectra."""
-        config = {key: value for key, value in saved.config.items() if key != "inputs"}
+        config = {
+            key: value for key, value in saved.config.items() if key not in ("inputs", "measured")
+        }
         title = f"{saved.summary['task']} {saved.summary['recipe']}"
 
         def fill(wandb: Any, run: Any) -> None:
@@ -77,6 +85,7 @@ class Tracker:
         config: Mapping[str, Any],
         values: Mapping[str, Any],
         group: str | None = None,
+        version: str = "",
     ) -> None:
         """A run of plain values. A path is logged as a picture, and a data frame as a table."""
 
@@ -88,7 +97,17 @@ class Tracker:
 
             run.log({key: media(value) for key, value in values.items()})
 
-        self._once(name, name, job_type, config, fill, group)
+        self._once(name + version, name, job_type, config, fill, group)
+
+    def experiment(self, experiment: Experiment) -> None:
+        """Its figure and tables, and a workspace."""
+        layout, name = experiment.layout, experiment.layout.name
+        media = {"figure": self.out / f"{name}.png", "results": experiment.results}
+        media |= {"verdicts": experiment.verdicts} if len(experiment.verdicts) else {}
+        extent = digest([experiment.record.inputs, list(experiment.record.specs)])
+        self.values(name, "experiment", {"experiment": name}, media, version=extent)
+        if self.mode != "disabled":
+            RunFolder(self.out).write("workspace.json", self.workspace(layout.title or name))
 
     def workspace(self, title: str) -> str:
         """A dashboard for an experiment's runs, as JSON. Online, it is saved to the project too."""
@@ -141,13 +160,13 @@ class Tracker:
             record.write_text(json.dumps(options))
 
     def _log(self, fill: Callable[[Any, Any], None], **options: Any) -> None:
-        # Tables are staged in the data folder until they are uploaded.
-        os.environ["WANDB_DATA_DIR"] = str((self.state / "wandb").resolve())
         import wandb
 
         settings = wandb.Settings(mode=self.mode, **PRIVATE)
         try:
-            wandb.setup(settings)  # or WANDB_MODE=disabled would beat wandb.mode
+            if wandb.sdk.wandb_setup._singleton is None:  # else W&B is the caller's, or set up
+                self.session.callback(wandb.teardown)
+                wandb.setup(settings)  # or WANDB_MODE=disabled would beat wandb.mode
             run = wandb.init(
                 dir=self.out.absolute(), reinit="create_new", settings=settings, **options
             )
@@ -167,6 +186,20 @@ class Tracker:
             run.finish(status)
 
 
+@contextmanager
+def tracking(spec: Spec, folder: RunFolder, group: str | None = None) -> Iterator[Tracker]:
+    """W&B's service and variables last only as long as this."""
+    options = spec.wandb.model_dump()
+    options["group"] = options["group"] or group
+    tracker = Tracker(folder.path, folder.state, folder.recall("run")["id"], **options)
+    staging = str((folder.state / "wandb").resolve())  # where tables wait to be uploaded
+    with (
+        patch.dict(os.environ, WANDB_ERROR_REPORTING="false", WANDB_DATA_DIR=staging),
+        tracker.session,
+    ):
+        yield tracker
+
+
 def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) -> Any:
     if image is None:
         return None
@@ -175,7 +208,7 @@ def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) 
     return wandb.Image(image.resize(size, Image.Resampling.NEAREST), caption=caption)
 
 
-def _log_images(wandb: Any, run: Any, saved: SavedRun) -> None:
+def _log_images(wandb: Any, run: Any, saved: Run) -> None:
     kinds, pictured = ("reference", "degraded", "images"), set(saved.pictured)
     rows = [
         [name, *scores]
@@ -187,7 +220,7 @@ def _log_images(wandb: Any, run: Any, saved: SavedRun) -> None:
     run.log({"per_image": wandb.Table(columns, rows), "restored": restored})
 
 
-def _log_trajectories(wandb: Any, run: Any, saved: SavedRun) -> None:
+def _log_trajectories(wandb: Any, run: Any, saved: Run) -> None:
     traces = list(saved.traces.values())
     if not traces:
         return

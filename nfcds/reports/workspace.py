@@ -6,8 +6,8 @@ import wandb_workspaces.reports.v2 as panels
 import wandb_workspaces.workspaces as workspaces
 from wandb_workspaces.expr import And
 
-from nfcds.reports.saved import BANDS
-from nfcds.reports.tables import DECIMALS
+from nfcds.metrics.scores import SCORES
+from nfcds.results.run import BANDS
 
 
 def experiment_workspace(entity: str, project: str, title: str, group: str) -> Any:
@@ -21,7 +21,7 @@ def experiment_workspace(entity: str, project: str, title: str, group: str) -> A
             panels.WeavePanelSummaryTable(table_name="results"),
         ],
         "Scores": [
-            *(panels.BarPlot(title=score, metrics=[score]) for score in DECIMALS),
+            *(panels.BarPlot(title=score, metrics=[score]) for score in SCORES),
             panels.ScatterPlot(title="Fidelity against perception", x="lpips", y="psnr"),
             panels.ScatterPlot(title="Fidelity against calls", x="nfe", y="psnr"),
         ],

@@ -1,1 +1,1 @@
-"""One run: image files, scores, the Lightning loop and the run folder."""
+"""The run folder: writing it safely, knowing what it holds, and reading older formats."""

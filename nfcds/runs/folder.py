@@ -1,4 +1,4 @@
-"""The run folder: locked, written atomically, and never mixing two sets of settings."""
+"""The run folder: locked, written atomically, and never losing bytes that nfcds did not write."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ import re
 import shutil
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,14 +15,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from nfcds.digests import digest, file_digest
 from nfcds.errors import BusyError, require
 
 STATE = ".nfcds"
-FORMAT_VERSION = 1
-
-
-def digest(value: Any, length: int = 16) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+LASTING = ("lock", "tmp", "format_1")  # the state that outlives a run
 
 
 def folder_names(labels: Sequence[str]) -> list[str]:
@@ -37,54 +34,14 @@ def folder_names(labels: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Identity:
-    """What a folder's results depend on."""
-
-    command: str
-    settings: Mapping[str, Any]
-    inputs: Mapping[str, str]
-    """A digest per image name."""
-
-    def as_dict(self) -> dict[str, Any]:
-        return json.loads(json.dumps({"format_version": FORMAT_VERSION, **vars(self)}))
-
-    def default_out(self) -> Path:
-        return Path("runs") / f"{self.command}-{digest(self.as_dict(), 8)}"
-
-    def changes(self, stored: Mapping[str, Any], may_come_and_go: Iterable[str] = ()) -> str:
-        """How this differs from a stored identity, by name; empty if it does not."""
-        now, free = self.as_dict(), set(may_come_and_go)
-        if stored["format_version"] > FORMAT_VERSION:
-            return "it was written by a newer nfcds"
-        if stored["command"] != self.command:
-            return f"it was written by `nfcds {stored['command']}`"
-        old, new = stored["settings"], now["settings"]
-        found = [
-            f"{key} was {old.get(key, 'unset')}, now {new.get(key, 'unset')}"
-            for key in {**old, **new}
-            if old.get(key) != new.get(key)
-        ]
-        old, new = stored["inputs"], now["inputs"]
-        found += [f"the image {n} has changed" for n in new if old.get(n, new[n]) != new[n]]
-        found += [f"the image {n} is new" for n in new if n not in old and n not in free]
-        found += [f"the image {n} is missing" for n in old if n not in new and n not in free]
-        return "; ".join(found[:4]) + (f"; and {len(found) - 4} more" if len(found) > 4 else "")
-
-
-@dataclass(frozen=True)
 class RunFolder:
-    """`--out`. It records each file before writing it, and touches no file that it has not."""
+    """`--out`. Before it writes a file, it leaves a receipt for that name and those bytes."""
 
     path: Path
 
     @property
     def state(self) -> Path:
         return self.path / STATE
-
-    @property
-    def holds_a_run(self) -> bool:
-        """A command that was refused before it claimed any file leaves none."""
-        return (self.state / "owned.json").exists()
 
     @contextmanager
     def locked(self, wait: bool = False) -> Iterator[None]:
@@ -101,71 +58,81 @@ class RunFolder:
         finally:
             lock.release()
 
-    def adopt(
-        self,
-        identity: Identity,
-        overwrite: bool = False,
-        unreadable: Iterable[str] = (),
-        extensible: bool = False,
-    ) -> None:
-        """Starts a run here, or goes on with the same one. Call it with the lock held.
+    def has(self, name: str) -> bool:
+        """An empty file, which a crash can leave, counts as none."""
+        path = self.path / name
+        return os.path.lexists(path) and not (path.is_file() and path.stat().st_size == 0)
 
-        An image that could not be read last time may have been mended since, and an `extensible`
-        run takes further images.
-        """
-        if overwrite or not self.holds_a_run:
-            self.clear()
-        for leftover in (self.state / "tmp").iterdir():
-            leftover.unlink()
-        record = identity.as_dict() | {"id": uuid.uuid4().hex[:8], "unreadable": list(unreadable)}
-        if stored := self.recall("run"):
-            free = [*stored["inputs"], *identity.inputs] if extensible else stored["unreadable"]
-            changes = identity.changes(stored, free)
-            require(
-                not changes,
-                f"{self.path} holds another run: {changes}. Change --out or add --overwrite",
-            )
-            record |= {"id": stored["id"], "inputs": stored["inputs"] | record["inputs"]}
-        self.remember("run", record)
+    def is_foreign(self, name: str) -> bool:
+        """Whether something stands there that nfcds did not write."""
+        path = self.path / name
+        if path.is_symlink() or not self.has(name):
+            return path.is_symlink()
+        return not (path.is_file() and self._receipt(name, file_digest(path)).exists())
 
     def claim(self, names: Iterable[str]) -> None:
-        """Records files, or folders of nested runs, as this run's own."""
-        owned = set(self.recall("owned") or ())
-        if new := set(names) - owned:
-            for name in sorted(new):
-                path = self.path / name  # a folder is never replaced: its own run claims its files
-                require(
-                    path.is_dir() or not os.path.lexists(path),
-                    f"{path} exists and is not this run's: move it or change --out",
-                )
-            self.remember("owned", sorted(owned | new))
+        """Refuses, before any work is spent, if one of these could not be written."""
+        for name in names:
+            require(
+                not self.is_foreign(name),
+                f"{self.path / name} exists and is not this run's, or was changed since it was "
+                "written: move it or change --out",
+            )
+
+    def write(self, name: str, content: bytes | str) -> Path:
+        """The file appears whole or not at all."""
+        self.claim([name])
+        data = content.encode() if isinstance(content, str) else content
+        self.vouch(name, hashlib.sha256(data).hexdigest()[:16])
+        return self._replace(self.path / name, data)
+
+    def vouch(self, name: str, content_digest: str) -> None:
+        receipt = self._receipt(name, content_digest)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_bytes(os.fsencode(name))
 
     def clear(self) -> None:
         """Removes the run's own files. The record of the run goes last, in case this is killed."""
-        for path in (self.path / name for name in self.recall("owned") or ()):
-            if (path / STATE).is_dir():
-                RunFolder(path).clear()
-                shutil.rmtree(path / STATE)
-            elif not path.is_dir():
-                path.unlink(missing_ok=True)
-            below = path.relative_to(self.path)
-            for parent in (below, *below.parents[:-1]):
-                with suppress(OSError):  # it is gone, or it is not empty
-                    (self.path / parent).rmdir()
+        names = {os.fsdecode(path.read_bytes()) for path in self.state.glob("written/*")}
+        for name in (name for name in names if self._holds(name) and not self.is_foreign(name)):
+            (self.path / name).unlink(missing_ok=True)
+            self.prune(Path(name).parent)
         if stored := self.recall("run"):
             for tracked in self.path.glob(f"wandb/*run-*-{stored['id']}*"):
                 shutil.rmtree(tracked)
         for path in sorted(self.state.iterdir(), key=lambda path: path.name == "run.json"):
-            if path.name not in ("lock", "tmp"):
+            if path.name not in LASTING:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
-    def write(self, name: str, content: bytes | str) -> Path:
-        """The file appears whole or not at all."""
-        path, temporary = self.path / name, self.state / "tmp" / uuid.uuid4().hex
+    def prune(self, below: Path) -> None:
+        """Removes a subfolder and those above it, as far as they are empty."""
+        for folder in (below, *below.parents)[:-1]:
+            with suppress(OSError):
+                (self.path / folder).rmdir()
+
+    def remember(self, key: str, value: Any) -> None:
+        self._replace(self.state / f"{key}.json", json.dumps(value).encode())
+
+    def recall(self, key: str) -> Any:
+        """None if it was never stored, or is damaged."""
+        with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+            return json.loads((self.state / f"{key}.json").read_bytes())
+
+    def forget(self, key: str) -> None:
+        (self.state / f"{key}.json").unlink(missing_ok=True)
+
+    def _holds(self, name: str) -> bool:
+        return bool(name) and not Path(name).is_absolute() and ".." not in Path(name).parts
+
+    def _receipt(self, name: str, content_digest: str) -> Path:
+        return self.state / "written" / f"{digest(name)}.{content_digest}"
+
+    def _replace(self, path: Path, data: bytes) -> Path:
+        temporary = self.state / "tmp" / uuid.uuid4().hex
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(path)
@@ -175,9 +142,7 @@ class RunFolder:
             temporary.unlink(missing_ok=True)
         return path
 
-    def remember(self, key: str, value: Any) -> None:
-        self.write(f"{STATE}/{key}.json", json.dumps(value))
 
-    def recall(self, key: str) -> Any:
-        path = self.state / f"{key}.json"
-        return json.loads(path.read_bytes()) if path.exists() else None
+def result_key(image: str) -> str:
+    """Where an image's result is remembered."""
+    return f"results/{digest(image)}"

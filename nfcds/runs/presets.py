@@ -1,58 +1,64 @@
-"""Settings from a file: a sweep's `best.yaml`, or a run's `config.yaml`."""
+"""Reading `--preset`: a sweep's `best.yaml`, or a run's `config.yaml`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
-from nfcds.errors import require, suggest
-from nfcds.recipes import components
-from nfcds.recipes.recipe import GROUPS, option, options
-from nfcds.recipes.tables import Entry
-from nfcds.runs.overrides import Overrides, flatten
-from nfcds.runs.userfiles import Strict, read_yaml, validated
+from nfcds.config.overrides import GROUPS, Overrides, combinations, flatten
+from nfcds.config.resolving import Request, check_all_used
+from nfcds.config.rows import Preset, Row
+from nfcds.config.yaml_files import read_yaml, validated
+from nfcds.errors import naming, require
+from nfcds.runs.migrations import FORMAT_VERSION, upgrade_config, upgrade_preset
+
+TUNED = ("method", "filter", "schedule")
+PROTOCOL = ("setup", "data.size", "data.limit", "data.resize", "metrics.")
 
 
-class Preset(Strict):
-    """What `--preset` applies.
+def read_preset(path: Path | None, recipe_only: bool = False) -> Preset:
+    """It is tried out, so that a mistake is named with its file.
 
-    Attributes:
-        overrides: Applied beneath every other setting.
-        values: Fill what is still open, by noise level.
-        tuned_on: Digests of the images that chose these values.
+    With `recipe_only`, it brings nothing of how an evaluation cropped, chose or scored images.
     """
-
-    format_version: Literal[1] = 1
-    overrides: Overrides = {}
-    values: list[Entry] = []
-    tuned_on: list[str] = []
-
-
-def read_preset(path: Path | None) -> Preset:
     if path is None:
         return Preset()
     content = read_yaml(path)
-    if content.keys() >= set(GROUPS):  # a run's config.yaml
-        return Preset(overrides=flatten({k: v for k, v in content.items() if k != "inputs"}))
+    version = content.get("format_version", FORMAT_VERSION)
+    require(version in (1, 2), f"{path} has the unknown format_version {version}")
+    if content.keys() >= set(GROUPS):
+        with naming(path):
+            preset = _of_config(upgrade_config(content))
+        tried = preset.table
+    else:
+        preset = validated(Preset, upgrade_preset(content), path)
+        tried = [*preset.choices, *preset.values]
 
-    preset = validated(Preset, content, path)
-    plug_ins = {key.partition(".")[0] for key in preset.overrides if key.endswith("._target_")}
-    for entry in preset.values:
-        for group, wanted in entry.when.items():
-            for name in [wanted] if isinstance(wanted, str) else wanted:
-                known = options(group)
-                require(name in known, f"{path}: unknown {group} {name}: {suggest(name, known)}")
-        for key in (key for row in (entry.set, *entry.sigma_y.values()) for key in row):
-            if key.partition(".")[0] not in plug_ins:
-                known = recipe_settings()
-                require(key in known, f"{path}: unknown setting {key}: {suggest(key, known)}")
+    layers = [{}, *(layer for row in tried for layer in _as_overrides(row))]
+    with naming(path):
+        check_all_used([Request((preset.overrides, layer)).resolve() for layer in layers])
+    if recipe_only:
+        preset.overrides = {k: v for k, v in preset.overrides.items() if not k.startswith(PROTOCOL)}
     return preset
 
 
-def recipe_settings() -> list[str]:
-    """Every setting that some shipped option takes."""
-    sections = ((group, option(group, name)) for group in GROUPS for name in options(group))
+def _of_config(content: dict[str, Any]) -> Preset:
+    """What was asked for is asked again. What was filled in holds for that very recipe."""
+    notes = ("format_version", "given", "inputs", "measured")
+    flat = flatten({key: value for key, value in content.items() if key not in notes})
+    ours = tuple(f"{group}." for group in TUNED if f"{group}._target_" not in flat)
+    filled = {
+        k: v for k, v in flat.items() if k.startswith(ours) and k not in content.get("given", ())
+    }
+    when = {key: flat[key] for key in ("task", "task.scale", *TUNED) if key in flat}
+    overrides = {key: value for key, value in flat.items() if key not in filled}
+    return Preset(overrides=overrides, table=[Row(when=when, set=filled)])
+
+
+def _as_overrides(row: Row) -> list[Overrides]:
+    """Each recipe that a row is for, with its values at each of its noise levels."""
+    recipes = combinations({k: v if isinstance(v, list) else [v] for k, v in row.when.items()})
+    levels = [{"task.sigma_y": level} | values for level, values in row.sigma_y.items()] or [{}]
+    layers = [recipe | row.set | level for recipe in recipes for level in levels]
     return [
-        f"{group}.{name}"
-        for group, section in sections
-        if "_target_" in section
-        for name in components.parameters(components.target(section["_target_"]))
+        layer | {f"{g}._target_": layer[g] for g in GROUPS if "." in str(layer.get(g))}
+        for layer in layers
     ]

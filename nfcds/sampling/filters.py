@@ -29,8 +29,8 @@ def mean_power(half_spectrum: Tensor, width: int) -> Tensor:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unfiltered(Configurable):
-    """Noise of every frequency alike. With the defaults it is left as it is.
+class Shaping(Configurable):
+    """What is done to the noise after any filter's mask. With the defaults, nothing is.
 
     Attributes:
         gain: A factor on the noise.
@@ -54,7 +54,18 @@ class Unfiltered(Configurable):
 
 
 @dataclass(frozen=True)
-class NFCDS(Unfiltered):
+class Shaped:
+    """A filter from elsewhere, followed by the shaping that ours end with."""
+
+    filter: Filter
+    shaping: Shaping
+
+    def __call__(self, noise: Tensor, step: Step) -> Tensor:
+        return self.shaping(self.filter(noise, step), step)
+
+
+@dataclass(frozen=True)
+class NFCDS(Shaping):
     """The paper's high-pass filter (Eqs. 16 and 17), for noise of shape (..., H, W).
 
         F(n) = gain · IDFT(M ⊙ DFT(n)),    M(ω) = sigmoid(alpha · (‖ω‖ − r))

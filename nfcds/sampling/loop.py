@@ -27,6 +27,8 @@ class Sampler:
     method: Method
     filter: Filter
     schedule: Schedule
+    at: Callable[[Step], "Sampler"] | None = None
+    """If some values are given per step: the sampler with one step's."""
 
     def states(self, prior: NoisePredictor, problem: Problem, streams: Streams) -> Iterator[State]:
         """Yields the state after each call of the prior. The last one's `x` is the result."""
@@ -42,7 +44,8 @@ class Sampler:
             if step.index % refresh == 0:
                 worth_keeping = refresh > 1 and not step.next.clean
                 predict = partial(prior, kept={}) if worth_keeping else prior
-            state = self._advance(predict, problem, streams, step, x)
+            sampler = self.at(step) if self.at else self
+            state = sampler._advance(predict, problem, streams, step, x)
             x = state.x
             yield state
 

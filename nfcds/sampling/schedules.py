@@ -78,7 +78,8 @@ class FromMeasurement(Schedule):
         v_start: The noise-to-signal ratio v of the first call.
         v_end: That of the last call.
         curve: 1 spaces v geometrically; more than 1 lingers near `v_start`.
-        relative: Whether `v_start` and `v_end` are multiples of the measurement's noise σ.
+        v: The v of each call, in place of those three.
+        relative: Whether these are multiples of the measurement's noise σ.
         start_gain: A factor on the filtered noise of the first state.
         rebound: How much of the noise that a call removed is injected again with its sign turned.
             This cancels part of what that noise did, and pushes on in the denoiser's direction.
@@ -99,6 +100,7 @@ class FromMeasurement(Schedule):
     last_correction: float = 1.0
     smoothing: int = 0
     reuse: int = 0
+    v: list[float] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -109,10 +111,16 @@ class FromMeasurement(Schedule):
         require(
             0 <= self.smoothing <= MAX_STEPS, f"schedule.smoothing must be from 0 to {MAX_STEPS}"
         )
+        require(
+            self.v is None or (len(self.v) == self.steps and min(self.v) > 0),
+            f"schedule.v needs a positive level for each of the schedule.steps={self.steps} calls",
+        )
 
     def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
         position = torch.linspace(0, 1, self.steps, dtype=torch.float64) ** self.curve
         wanted = self.v_start * (self.v_end / self.v_start) ** position
+        if self.v:
+            wanted = torch.tensor(self.v, dtype=torch.float64)
         if self.relative:
             wanted *= sigma
         v = (1 / alpha_bar - 1).sqrt()

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nfcds.api.arguments import Arguments
 from nfcds.cli.arguments import parse_arguments
+from nfcds.config.overrides import parse, parse_axes
 from nfcds.errors import UserError
-from nfcds.runs.overrides import parse, parse_axes
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,8 @@ def test_cfg_prints_the_resolved_settings(cli):
 def test_an_existing_path_is_no_override_and_flags_may_stand_anywhere():
     Path("seed=1").touch()
     arguments = parse_arguments(["evaluate", "seed=1", "a=b", "--out", "x", "c.d=e", "é (1),f.JPG"])
-    assert (arguments.paths, arguments.overrides) == (["seed=1", "é (1),f.JPG"], ["a=b", "c.d=e"])
+    found = Arguments.of(arguments.words, {})
+    assert (found.paths, found.overrides) == (["seed=1", "é (1),f.JPG"], {"a": "b", "c.d": "e"})
 
 
 def test_values_follow_hydras_grammar_and_paths_need_no_quotes():

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from nfcds.runs.engine import Engine
-from nfcds.runs.job import inputs_for
-from nfcds.runs.settings import resolve
-from nfcds.studies.searching import score_images
+from nfcds.config.resolving import resolve
+from nfcds.execution.engine import Engine
+from nfcds.execution.protocol import mean_scores
+from nfcds.jobs.inputs import inputs_for
 
 pytestmark = pytest.mark.quality
 
@@ -29,7 +29,7 @@ def test_no_method_is_worse_than_the_back_projection(engine, task, sigma_y, requ
     def lpips(choice):
         settings = resolve({"task": task, "task.sigma_y": sigma_y, "data.limit": 2}, choice)
         sources = inputs_for(settings, [], None).sources
-        return np.mean(score_images(engine, settings, sources)["lpips"])
+        return np.mean(mean_scores(engine, settings, sources)["lpips"])
 
     plain = lpips({"schedule": "back_projection"})
     found = {method: lpips({"method": method}) for method in METHODS}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from nfcds.recipes.recipe import build, fill, option
+from nfcds.config.resolving import resolve
 from nfcds.sampling.state import Problem
 
 FILE = os.environ.get("NFCDS_PARITY_FILE") or Path(__file__).parents[1] / "data/parity.npz"
@@ -25,7 +25,7 @@ class RecordedNoise:
 
 @pytest.fixture(scope="module")
 def prior():
-    prior = build("prior", option("prior", "cifar10"))
+    prior = resolve().prior.build()
     prior.prepare(torch.device("cpu"))
     return prior
 
@@ -34,16 +34,9 @@ def prior():
 def test_parity_with_the_authors_code(case, prior):
     method, task, level = case.rsplit("_", 2)
     sigma_y = float(level)
-    choices = {
-        "prior": {"name": "cifar10"},
-        "task": {"name": "denoise"}
-        if task == "denoise"
-        else {"name": "sr", "scale": int(task[2:])},
-        "method": {"name": method},
-        "filter": {"name": "auto"},
-        "schedule": {"name": "paper", "steps": len(REFERENCE["noise"]) - 1},
-    }
-    recipe = fill(choices).at(0.05 if sigma_y else 0)  # the file's settings depend only on that
+    chosen = {"task": "denoise"} if task == "denoise" else {"task.scale": int(task[2:])}
+    chosen |= {"method": method, "schedule": "paper", "schedule.steps": len(REFERENCE["noise"]) - 1}
+    recipe = resolve(chosen).at(0.05 if sigma_y else 0)  # the file's settings depend only on that
     y, clean = (torch.from_numpy(REFERENCE[key])[None] for key in (f"{case}/y", "clean"))
     assert (y - recipe.operator(clean)).std() == pytest.approx(2 * sigma_y, rel=0.25, abs=1e-6)
 

@@ -4,13 +4,13 @@ from itertools import product
 
 import numpy as np
 import torch
-
 from nfcds.photos import to_levels
-from nfcds.priors.gaussian import GaussianPrior
 from nfcds.recipes.restoring import solve
 from nfcds.runs.overrides import parse
 from nfcds.runs.protocol import degrade
 from nfcds.runs.settings import resolve
+
+from nfcds.priors.gaussian import GaussianPrior
 
 PROBLEMS = [f"task=sr task.scale={s} task.sigma_y={n}" for s in (2, 3, 4) for n in (0, 0.02, 0.1)]
 PROBLEMS += [f"task=denoise task.sigma_y={n}" for n in (0.1, 0.3)]

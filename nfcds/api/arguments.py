@@ -1,0 +1,120 @@
+"""What every call takes: paths, overrides as strings or dictionaries, and keywords."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nfcds.config.objects import from_python
+from nfcds.config.overrides import GROUPS, Overrides, parse_axes
+from nfcds.config.resolving import Request
+from nfcds.config.yaml_files import shipped, shipped_names
+from nfcds.errors import require
+from nfcds.execution.surroundings import importable
+from nfcds.runs.presets import read_preset
+
+OVERRIDE = re.compile(r"\+{0,2}(hydra/\w+|[A-Za-z_][\w.]*)=")
+SHORT = {"sigma_y": "task.sigma_y", "scale": "task.scale", "steps": "schedule.steps"}
+
+Where = str | os.PathLike | None
+
+
+def is_override(word: object) -> bool:
+    return isinstance(word, str) and bool(OVERRIDE.match(word)) and not os.path.lexists(word)
+
+
+def as_path(where: Where) -> Path | None:
+    return None if where is None else Path(where)
+
+
+@dataclass
+class Arguments:
+    """Attributes:
+    axes: The values of each setting: one, or several where a string was a Hydra sweep.
+    for_hydra: Settings of Hydra's own, such as a launcher.
+    """
+
+    paths: list[str] = field(default_factory=list)
+    axes: dict[str, list[Any]] = field(default_factory=dict)
+    for_hydra: list[str] = field(default_factory=list)
+    file: Path | None = None
+
+    @classmethod
+    def of(cls, words: Iterable[Any], keywords: Mapping[str, Any]) -> "Arguments":
+        named = {SHORT.get(key, key): value for key, value in keywords.items() if value is not None}
+        if isinstance(given := named.get("filter"), Mapping) and "_target_" not in given:
+            named["filter"] = {"name": "nfcds", **given}
+        found = cls()
+        for word in _flat([*words, named]):
+            if isinstance(word, Mapping):
+                found.axes |= {key: [value] for key, value in from_python(word).items()}
+            elif not is_override(word):
+                kind = type(word).__name__
+                require(isinstance(word, str | os.PathLike), f"a {kind} is no path or override")
+                found.paths.append(os.fspath(word))
+            elif word.lstrip("+").startswith("hydra"):
+                found.for_hydra.append(word)
+            else:
+                found.axes |= parse_axes([word])
+        return found
+
+    @property
+    def overrides(self) -> Overrides:
+        require(not self.for_hydra, "Hydra's own settings need -m")
+        for key, values in self.axes.items():
+            require(
+                len(values) == 1, f"{key} has several values, which needs `evaluate -m` or a file"
+            )
+        return {key: values[0] for key, values in self.axes.items()}
+
+    def take_experiment(self) -> Path:
+        names = ", ".join(sorted(shipped_names("experiments")))
+        require(self.paths, f"name an experiment file, or one of {names}")
+        self.file = shipped("experiments", self.paths.pop(0))
+        return self.file
+
+    def take_sweep(self) -> Path | None:
+        first = Path(self.paths[0] if self.paths else "")
+        bare_name = str(first) in shipped_names("sweeps") and not first.exists()
+        if bare_name or first.suffix.lower() in (".yaml", ".yml"):
+            self.file = shipped("sweeps", self.paths.pop(0))
+        return self.file
+
+    def plug_ins(self, config_dir: Where = None) -> AbstractContextManager[None]:
+        """They may lie in the current folder, beside the file, or in the config folder."""
+        beside = [self.file.parent] if self.file else []
+        return importable([Path.cwd(), *beside, *([Path(config_dir)] if config_dir else [])])
+
+    def command(self, name: str) -> str:
+        """As it would be typed, with no folders above the images and nothing private."""
+        files = [Path(path).name for path in self.paths]
+        settings = [
+            f"{key}={Path(str(value)).name if str(value).startswith(os.sep) else value}"
+            for key, value in self.overrides.items()
+            if not key.startswith(("sweep.storage", "wandb.")) and not key.endswith("_object_")
+        ]
+        return shlex.join(
+            ["nfcds", name, *([self.file.name] if self.file else []), *files, *settings]
+        )
+
+
+def request_of(preset: Where, config_dir: Where, restoring: bool = False) -> Request:
+    """In restoring, the noise is estimated unless it is given."""
+    base = ({"task.sigma_y": "auto"},) if restoring else ()
+    return Request(base, read_preset(as_path(preset), restoring), as_path(config_dir))
+
+
+def names_a_recipe(key: str) -> bool:
+    return key.partition(".")[0] in GROUPS
+
+
+def _flat(words: Iterable[Any]) -> Iterator[Any]:
+    for word in words:
+        if isinstance(word, list | tuple | Iterator):
+            yield from _flat(word)
+        elif word is not None:
+            yield word

@@ -1,0 +1,139 @@
+"""`nfcds.restore`, on images in memory. It imports neither Lightning nor W&B."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from nfcds.api.arguments import Arguments, Where, is_override, request_of
+from nfcds.config.resolving import check_all_used
+from nfcds.config.spec import Spec
+from nfcds.data.pictures import Photo
+from nfcds.errors import require
+from nfcds.execution.batching import Workload
+from nfcds.execution.devices import devices
+from nfcds.execution.engine import Engine
+from nfcds.execution.progress import Progress
+from nfcds.execution.restoring import restore_photos
+
+
+def restore(
+    images: Any,
+    *words: Any,
+    names: Sequence[str] | None = None,
+    device: torch.device | str | None = None,
+    progress: bool = True,
+    **keywords: Any,
+) -> Any:
+    """Restores degraded images, and returns them in the form in which they came.
+
+        restore(image, "sr", scale=4)
+        restore(image, "task=denoise", method="ddpg", filter=NFCDS(r_thresh=40), steps=5)
+
+    Args:
+        images: A PIL image, a float tensor (C, H, W) or (N, C, H, W) on the [0, 1] scale with 1
+            or 3 channels, or a list of these.
+        words: The task, and any overrides as strings or dictionaries.
+        names: They key each image's random draws, as file names do on the command line.
+        device: By default, the accelerator if there is one.
+        progress: Whether long work shows the time left.
+        keywords: `preset`, `config_dir` and overrides. `task`, `method`, `filter`, `schedule` and
+            `prior` each take an option's name, a dictionary such as `{"name": "nfcds",
+            "r_thresh": 40}`, or an object. `scale`, `steps` and `sigma_y` are short for the task's
+            and the schedule's. Without `sigma_y`, the noise is estimated.
+    """
+    spec = restoring_spec(*words, **keywords)
+    where = torch.device(device) if device else devices(spec.trainer)[0]
+    with closing(Progress("restore", 0, progress)) as bar:
+        return restore_with(Engine(where, bar.advance), spec, images, names, bar)
+
+
+def restoring_spec(
+    *words: Any, preset: Where = None, config_dir: Where = None, **keywords: Any
+) -> Spec:
+    arguments = Arguments.of(
+        [{"task": w} if i == 0 and _is_task(w) else w for i, w in enumerate(words)], keywords
+    )
+    require(not arguments.paths, f"{' '.join(arguments.paths)} is not of the form key=value")
+    with arguments.plug_ins(config_dir):
+        spec = request_of(preset, config_dir, restoring=True).plus(arguments.overrides).resolve()
+    check_all_used([spec])
+    return spec
+
+
+def _is_task(word: Any) -> bool:
+    """A dictionary in first place is the task's, unless it has dotted keys or names a group."""
+    if isinstance(word, dict):
+        return "name" in word or not any(
+            "." in k or (k in Spec.model_fields and k != "sigma_y") for k in word
+        )
+    return not (is_override(word) or isinstance(word, list | tuple))
+
+
+@dataclass(frozen=True)
+class _Item:
+    index: int
+    name: str
+    photo: Photo
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.photo.pixels.shape[1], self.photo.pixels.shape[2]
+
+
+def restore_with(
+    engine: Engine,
+    spec: Spec,
+    images: Any,
+    names: Sequence[str] | None = None,
+    bar: Progress | None = None,
+) -> Any:
+    stacked = isinstance(images, Tensor) and images.ndim == 4
+    several = stacked or isinstance(images, list | tuple)
+    given = list(images) if several else [images]
+    names = [str(i) for i in range(len(given))] if names is None else names
+    require(len(names) == len(given), f"{len(names)} names were given for {len(given)} images")
+    items = [_Item(i, names[i], _photo(image)) for i, image in enumerate(given)]
+    workload = Workload.of(spec, spec.operator.scale)
+    if bar:
+        bar.total = workload.work(items)
+
+    def process(part: Sequence[_Item]) -> list[Any]:
+        return restore_photos(engine, spec, [i.photo for i in part], [i.name for i in part])
+
+    results: list[Any] = [None] * len(items)
+    for batch in workload.batches(items, engine.device):
+        for item, restored in zip(batch, engine.within_memory(process, batch), strict=True):
+            grey, image = item.photo.grey and restored.spec.operator.keeps_grey, given[item.index]
+            if isinstance(image, Tensor):
+                results[item.index] = restored.pixels[: 1 if grey else 3].to(image)
+            else:
+                results[item.index] = item.photo.with_pixels(restored.pixels, grey)
+    return torch.stack(results) if stacked else results if several else results[0]
+
+
+def _photo(item: Any) -> Photo:
+    if isinstance(item, Image.Image):
+        return Photo.from_image(item)
+    require(
+        isinstance(item, Tensor), f"expected a tensor or a PIL image, not {type(item).__name__}"
+    )
+    require(
+        item.ndim == 3 and len(item) in (1, 3) and item.numel(),
+        f"expected the shape (C, H, W) with 1 or 3 channels, not {tuple(item.shape)}",
+    )
+    pixels = item.detach().float()
+    # Noise may reach past the range, but it does not move local means out of it.
+    h, w = (-(-side // 8) for side in item.shape[1:])
+    means = torch.nn.functional.adaptive_avg_pool2d(pixels.cpu(), (h, w))
+    margin = 0.1 + float(pixels.diff().abs().median().nan_to_num().clamp(max=1))
+    require(
+        item.is_floating_point() and means.min() >= -margin and means.max() <= 1 + margin,
+        f"expected floats in the range [0, 1], not {item.dtype} "
+        f"from {pixels.min():.3g} to {pixels.max():.3g}",
+    )
+    return Photo(pixels.expand(3, -1, -1), grey=len(item) == 1)

@@ -1,0 +1,1 @@
+"""From overrides to a typed spec, and from the spec to objects."""

@@ -1,0 +1,1 @@
+"""The Hydra groups: a file per built-in option."""

@@ -1,0 +1,2 @@
+name: fast_unfiltered
+_target_: nfcds.sampling.schedules.FromMeasurement

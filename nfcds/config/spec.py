@@ -1,0 +1,234 @@
+"""The spec: every setting of a run, typed and with nothing left open."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    InstanceOf,
+    PositiveInt,
+)
+
+from nfcds.config.overrides import GROUPS, Overrides, flatten
+from nfcds.config.parts import Part, PerStep
+from nfcds.config.rows import Row
+from nfcds.config.yaml_files import Strict
+from nfcds.data.datasets import Data
+from nfcds.errors import require, suggest
+from nfcds.metrics.scores import SCORES
+from nfcds.operators.base import Operator
+from nfcds.priors.base import LINEAR_ALPHA_BAR
+from nfcds.sampling.loop import Sampler
+from nfcds.sampling.state import Step
+
+if TYPE_CHECKING:
+    from nfcds.config.resolving import Request
+
+DEFAULT_OPTIONS = {
+    "prior": "cifar10",
+    "task": "sr",
+    "method": "dd_nrlg",
+    "filter": "auto",
+    "schedule": "fast",
+}
+FREE = ("setup", "batch_size", "data.limit", "metrics.features", "trainer.", "wandb.", "sweep.")
+"""Settings that leave each image's pixels and scores as they are, `trainer.precision` aside."""
+FULL_PRECISION = "32-true"
+
+
+def score_or(*others: str) -> AfterValidator:
+    def check(name: str) -> str:
+        known = [*others, *SCORES]
+        require(name in known, f"unknown value {name}: {suggest(name, known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+class Metrics(Strict):
+    lpips: Literal["vgg", "alex", "none"] = "vgg"
+    rounded: bool = True
+    features: str = "none"
+
+
+class Tracking(Strict):
+    mode: Literal["offline", "online", "disabled"] | None = None
+    entity: str | None = None
+    project: Annotated[str, Field(pattern=r"^[^/\\#?%:]{1,128}$")] = "nfcds"
+    group: str | None = None
+    tags: Annotated[
+        list[Annotated[str, Field(min_length=1, max_length=64)]],
+        BeforeValidator(lambda tags: tags if isinstance(tags, list) else [tags]),
+    ] = []
+
+
+class Search(Strict):
+    trials: Annotated[int, Field(ge=1, le=10_000)] = 20
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    storage: str | None = Field(default=None, repr=False)  # may hold a password
+    objective: Annotated[str, score_or("front")] = "front"
+    sampler: Literal["tpe", "gp"] = "tpe"
+    sampler_seed: int = 0
+    rule: Annotated[str, score_or("auto", "psnr_within")] = "auto"
+    baseline: str = "unfiltered"
+    tolerance: FiniteFloat = 0.005
+    holdout: Annotated[float, Field(ge=0, lt=1)] = 0.5
+    seeds: PositiveInt = 1
+    confirm: Literal["auto"] | bool = "auto"
+
+
+class RunSettings(Strict):
+    """The settings outside the recipe. A default never changes: stored runs rely on it."""
+
+    setup: str = "small"
+    seed: int = 0
+    batch_size: PositiveInt | Literal["auto"] = "auto"
+    data: Data = Data()
+    metrics: Metrics = Metrics()
+    trainer: Annotated[
+        dict[str, Any], AfterValidator(lambda given: {"accelerator": "auto", "devices": 1} | given)
+    ] = Field(default={}, validate_default=True)
+    wandb: Tracking = Tracking()
+    sweep: Search = Search()
+
+
+class Spec(RunSettings):
+    """What a request resolves to.
+
+    Attributes:
+        sigma_y: With `estimates_noise` it is the task's usual level; see `at`.
+        asked: The overrides in force, a preset's included.
+        row: The row of the table that the recipe matched, narrowed to it.
+        applied: That row, or the preset's in its place.
+        preset_values: What the preset's tuned rows gave.
+        origins: Where the values that nobody set came from.
+        unused: For each setting that was given but that this recipe lacks, a message saying so.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    prior: InstanceOf[Part]
+    task: InstanceOf[Part]
+    method: InstanceOf[Part]
+    filter: InstanceOf[Part]
+    schedule: InstanceOf[Part]
+    sigma_y: float
+    estimates_noise: bool
+
+    if TYPE_CHECKING:
+        request: Request
+    else:
+        request: Any = Field(repr=False)
+    asked: Overrides = Field(repr=False)
+    row: Row
+    applied: Row
+    preset_values: Overrides
+    origins: tuple[str, ...]
+    unused: dict[str, str]
+
+    def changed(self, overrides: Overrides) -> "Spec":
+        return self.request.plus(overrides).resolve()
+
+    def on(self, table: Sequence[Row]) -> "Spec":
+        """The same request, resolved on the rows that a folder has stored."""
+        return self.request.on(table).resolve() if table else self
+
+    def at(self, sigma_y: float) -> "Spec":
+        """The same request at another noise level."""
+        return self.changed({"task.sigma_y": sigma_y})
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return {group: getattr(self, group) for group in GROUPS}
+
+    @cached_property
+    def operator(self) -> Operator:
+        return self.task.build()
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return self._sampler_at(None)
+
+    def _sampler_at(self, step: Step | None) -> Sampler:
+        method, filter, schedule = (
+            p.build(step) for p in (self.method, self.filter, self.schedule)
+        )
+        at = self._sampler_at if self._per_step and not step else None
+        return Sampler(method, filter, schedule, at)
+
+    @property
+    def _per_step(self) -> dict[str, PerStep]:
+        return {
+            f"{group}.{name}": value
+            for group, part in self.parts.items()
+            for name, value in part.arguments.items()
+            if isinstance(value, PerStep)
+        }
+
+    @cached_property
+    def calls(self) -> int:
+        """The calls of the prior that are planned for each image."""
+        steps = self.sampler.schedule.plan(LINEAR_ALPHA_BAR, self.sampler.method, 0)
+        for key, values in self._per_step.items():
+            require(
+                len(values) in (2, len(steps)),
+                f"{key} has {len(values)} values: give one for each of the {len(steps)} calls, "
+                "or a first and a last",
+            )
+        for step in steps if self._per_step else ():
+            self._sampler_at(step)  # which checks that step's values
+        return len(steps)
+
+    @property
+    def label(self) -> str:
+        names = (f"{group}={self.parts[group].label}" for group in ("method", "filter", "schedule"))
+        return f"{' '.join(names)} calls={self.calls}"
+
+    @property
+    def task_label(self) -> str:
+        scale = f" ×{self.operator.scale}" if self.operator.scale > 1 else ""
+        return f"{self.task.label}{scale} σ_y={self.sigma_y:g}"
+
+    @property
+    def task_option(self) -> str:
+        """The option that was picked, even if a plug-in has taken its place."""
+        return str(self.asked.get("task", DEFAULT_OPTIONS["task"]))
+
+    def as_dict(self) -> dict[str, Any]:
+        """Everything resolved, and nothing secret."""
+        sections = {group: part.as_dict() for group, part in self.parts.items()}
+        sections["task"]["sigma_y"] = "auto" if self.estimates_noise else self.sigma_y
+        return sections | self.model_dump(include=set(RunSettings.model_fields) - {"sweep"})
+
+    @cached_property
+    def values(self) -> Overrides:
+        """The settings that decide pixels and scores, by dotted key."""
+        return deciding(self.as_dict())
+
+    @property
+    def defaults(self) -> Overrides:
+        """What a run had for a setting that did not exist when it was stored."""
+        parts = {group: part.defaults for group, part in self.parts.items()}
+        return RUN_DEFAULTS | flatten(parts)
+
+    @property
+    def given(self) -> list[str]:
+        """Those of `values` that were asked for, and not filled in."""
+        return [key for key in self.values if key in self.asked or key in GROUPS]
+
+
+def deciding(config: Mapping[str, Any]) -> Overrides:
+    """Of a spec as `config.yaml` holds it, the settings that decide pixels and scores."""
+    heads = (*GROUPS, *RunSettings.model_fields)
+    flat = {k: v for k, v in flatten(config).items() if k.partition(".")[0] in heads}
+    precision = str(flat.get("trainer.precision") or 32)
+    kept = {k: v for k, v in flat.items() if not k.startswith(FREE) and not k.endswith("._target_")}
+    return kept | {"trainer.precision": FULL_PRECISION if precision == "32" else precision}
+
+
+RUN_DEFAULTS = deciding(RunSettings().model_dump())

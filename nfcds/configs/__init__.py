@@ -1,1 +1,0 @@
-"""The Hydra groups, and the table of built-in values."""

@@ -1,2 +1,0 @@
-name: none
-_target_: nfcds.sampling.filters.Unfiltered

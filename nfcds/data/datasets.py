@@ -1,0 +1,173 @@
+"""Finding, naming and reading the input images."""
+
+import io
+import logging
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import torch
+from PIL import Image, ImageOps
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+from nfcds.data.pictures import Photo, read_photo, to_image
+from nfcds.digests import file_digest
+from nfcds.errors import UnreadableError, UserError, require
+
+log = logging.getLogger(__name__)
+
+SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"}
+UNSUPPORTED = {".heic", ".heif", ".avif", ".gif", ".jxl", ".dng", ".cr2", ".nef", ".arw"}
+BUNDLED = ("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg")  # CC0 or public domain
+
+
+Result = TypeVar("Result")
+
+
+class Data(BaseModel):
+    """The `data.*` settings."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    size: Annotated[int, Field(ge=1, le=8192)] | None = None
+    limit: PositiveInt | None = None
+    resize: Literal["crop", "stretch"] = "crop"
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input file. Its name keys its random draws and names its outputs."""
+
+    name: str
+    path: Path
+    data: Data
+    digest: str = ""
+    size: tuple[int, int] = (0, 0)
+    """Height and width, once upright and resized."""
+
+    def read(self) -> Photo:
+        photo, size = read_photo(self.path), self.data.size
+        if size is None or photo.pixels.shape[-2:] == (size, size):
+            return photo
+        resized = _resize(photo.with_pixels(photo.pixels, photo.grey), size, self.data.resize)
+        return replace(Photo.from_image(resized), profile=photo.profile)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    sources: list[Source]
+    paths: list[str]
+    unreadable: dict[str, str]
+    """The reason, by name."""
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {source.name: source.digest for source in self.sources}
+
+    @property
+    def complaint(self) -> str:
+        reasons = list(self.unreadable.values())
+        more = f" (and {len(reasons) - 3} more)" if len(reasons) > 3 else ""
+        return "; ".join(reasons[:3]) + more
+
+    def whole(self, result: Result) -> Result:
+        """The result of a command that has finished all other images, if none was unreadable."""
+        if self.unreadable:
+            error = UnreadableError(self.complaint)
+            error.result = result
+            raise error
+        return result
+
+
+def find_inputs(paths: Sequence[str], data: Data, out: Path | None = None) -> Inputs:
+    """The images at `paths` in order of name, or the bundled photos if there are no paths."""
+    arguments = [Path(p) for p in paths] or [Path(str(files("skimage.data") / n)) for n in BUNDLED]
+    named = _named([found for path in arguments for found in _walk(path, out)], data)
+    named = named[: data.limit]
+    require(named, f"no images in {', '.join(paths)} (looked for {' '.join(sorted(SUFFIXES))})")
+
+    def inspect(source: Source) -> Source | str:
+        try:
+            h, w = source.read().pixels.shape[-2:]
+            return replace(source, digest=file_digest(source.path), size=(h, w))
+        except UserError as error:
+            return str(error)
+
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(2) as pool:
+        outcomes = dict(zip((s.name for s in named), pool.map(inspect, named), strict=True))
+    inputs = Inputs(
+        [outcome for outcome in outcomes.values() if isinstance(outcome, Source)],
+        [str(Path(path).resolve()) for path in paths],
+        {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, str)},
+    )
+    if not inputs.sources:
+        raise UserError(inputs.complaint)
+    return inputs
+
+
+def png(picture: Image.Image | torch.Tensor) -> bytes:
+    image = picture if isinstance(picture, Image.Image) else to_image(picture)
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=3, icc_profile=image.info.get("icc_profile"))
+    return buffer.getvalue()
+
+
+def _resize(image: Image.Image, size: int, how: str) -> Image.Image:
+    if how == "stretch":
+        return image.resize((size, size), Image.Resampling.BILINEAR)
+    return ImageOps.fit(image, (size, size), Image.Resampling.LANCZOS)
+
+
+def _walk(argument: Path, out: Path | None) -> Iterator[tuple[Path, Path]]:
+    """Each image with its path below the argument. Hidden files and run folders are passed over."""
+    require(argument.exists(), f"no such file or folder: {argument}")
+    seen = {out.resolve()} if out else set()
+    require(
+        not seen & {argument.resolve(), *argument.resolve().parents},
+        f"the input {argument} lies in --out; choose another --out",
+    )
+    if not argument.is_dir():
+        yield argument, Path(argument.name)
+        return
+    skipped: Counter[str] = Counter()
+    runs = []
+    for top, folders, names in os.walk(argument, followlinks=True):
+        here = Path(top)
+        if here != argument and here.resolve() not in seen and (here / ".nfcds/run.json").exists():
+            runs.append(here)
+            seen.add(here.resolve())
+        if here.resolve() in seen:
+            folders.clear()
+            continue
+        seen.add(here.resolve())
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (here / name for name in names if not name.startswith(".")):
+            if path.suffix.lower() in SUFFIXES:
+                yield path, path.relative_to(argument)
+            elif path.suffix.lower() in UNSUPPORTED:
+                skipped[path.suffix.lower()] += 1
+    if runs:
+        log.warning("Skipped %d folder(s) of nfcds outputs, such as %s.", len(runs), runs[0])
+    for suffix, count in skipped.items():
+        log.warning("Skipped %d %s file(s) in %s: convert them to PNG.", count, suffix, argument)
+
+
+def _named(found: list[tuple[Path, Path]], data: Data) -> list[Source]:
+    """Names drop the extension unless that makes two alike, even if only in case."""
+    unique = {os.path.abspath(path): (path, below) for path, below in found}  # noqa: PTH100
+    stems = Counter(below.with_suffix("").as_posix().casefold() for _, below in unique.values())
+    sources: dict[str, Source] = {}
+    for path, below in unique.values():
+        stem = below.with_suffix("").as_posix()
+        name = stem if stems[stem.casefold()] == 1 else below.as_posix()
+        name = name.encode(errors="surrogateescape").decode(errors="replace")
+        if other := sources.get(name.casefold()):
+            raise UserError(f"{other.path} and {path} would both be named {name}; rename one")
+        sources[name.casefold()] = Source(name, path.absolute(), data)
+    return sorted(sources.values(), key=lambda source: source.name)

@@ -1,0 +1,1 @@
+"""Running a spec on devices: batching, the loaded networks, and processes."""

@@ -1,0 +1,1 @@
+"""Experiments: a table of evaluations, with claims about its rows."""

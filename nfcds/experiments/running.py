@@ -1,0 +1,171 @@
+"""Running an experiment: each cell is an evaluation in a folder of its own."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+import torch
+
+from nfcds.config.rows import Row
+from nfcds.config.spec import Spec
+from nfcds.errors import BusyError, naming, require
+from nfcds.execution.devices import launched_rank, worker_devices
+from nfcds.execution.engine import Engine
+from nfcds.execution.progress import Progress
+from nfcds.execution.workers import Emit, run_workers
+from nfcds.experiments.plan import Plan
+from nfcds.jobs.evaluation import Evaluation
+from nfcds.jobs.inputs import shared_inputs
+from nfcds.priors.base import Prior
+from nfcds.reports.experiment_files import file_names, write_files
+from nfcds.reports.tracking import Tracker, tracking
+from nfcds.results.experiment import Experiment, Layout, Place, Presentation
+from nfcds.results.run import Run
+from nfcds.runs.folder import RunFolder, folder_names
+from nfcds.runs.identity import Identity, discard
+from nfcds.runs.record import Record, read_record
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What an experiment would take: a row per cell, and the time here."""
+
+    cells: pd.DataFrame
+    seconds: float
+
+
+class ExperimentRunner:
+    def __init__(self, plan: Plan, paths: Sequence[str], out: Path | None) -> None:
+        self.plan, self.out, specs = plan, out, [cell.spec for cell in plan.cells]
+        require(launched_rank() is None, "start an experiment once, with trainer.devices=N")
+        self.devices = worker_devices(specs[0].trainer)
+        inputs = shared_inputs(specs, paths, out)
+        self.jobs = [Evaluation(*pair, None) for pair in zip(specs, inputs, strict=True)]
+        # Rows may differ in data.limit, and each cell guards its own images.
+        self.inputs = inputs[0]
+
+    def estimate(self) -> Estimate:
+        """From timing one batch of each prior."""
+        engine, rates, seconds, rows = Engine(self.devices[0]), {}, 0.0, []
+        for cell, job in zip(self.plan.cells, self.jobs, strict=True):
+            workload, sources = job.workload, job.inputs.sources
+            tiles = workload.tiles(sources)
+            key = workload.prior, min(tiles, workload.room(engine.device))
+            if key not in rates:
+                rates[key] = _seconds_per_tile(engine.prior(job.spec), key[1], engine.device)
+            seconds += rates[key] * workload.work(sources)
+            rows.append((cell.name, job.spec.label, len(sources), tiles * workload.calls))
+        cells = pd.DataFrame(rows, columns=["cell", "recipe", "images", "network calls"])
+        return Estimate(cells, seconds / (1 if engine.device.type == "cpu" else len(self.devices)))
+
+    def run(self, overwrite: bool = False) -> Experiment:
+        """Does what is missing, and writes the results."""
+        identity, name = Identity("experiment", self._specs_on, self.inputs.digests), self.plan.name
+        folder = RunFolder(self.out or identity.default_out())
+        with folder.locked():
+            record = self._open(folder, identity, overwrite)
+            with tracking(self.jobs[0].spec, folder, f"{name}-{record.id[:4]}") as tracker:
+                self._complete(tracker)
+                experiment = Experiment(folder.path, record)
+                write_files(experiment)
+                tracker.experiment(experiment)
+        return self.inputs.whole(replace(experiment, tracked=tracker.where()))
+
+    def _specs_on(self, table: Sequence[Row]) -> dict[str, Spec]:
+        return {cell.name: cell.spec.on(table) for cell in self.plan.cells}
+
+    def _open(self, folder: RunFolder, identity: Identity, overwrite: bool) -> Record:
+        record = identity.adopt(folder, overwrite)
+        layout = self._layout([Place(**cell) for cell in record.layout.get("cells", ())])
+        record.layout = layout.model_dump()
+        specs = self._specs_on(record.rows).values()
+        folder.claim(file_names(layout.name))
+        fresh = overwrite or not read_record(folder)
+        for job, spec, cell in zip(self.jobs, specs, layout.cells, strict=True):
+            job.spec, job.folder = spec, RunFolder(folder.path / cell.place)
+        if fresh:
+            discard(folder)
+        record.save(folder)
+        for job in self.jobs:
+            with job.folder.locked():
+                job.open()
+        return record
+
+    def _layout(self, stored: Sequence[Place]) -> Layout:
+        """Rows and columns keep the folders that they have."""
+        plan, sources = self.plan, self.inputs.sources
+        rows = _folders([c.row for c in plan.cells]) | {
+            c.row: c.place.split("/")[1] for c in stored
+        }
+        columns = _folders([c.column for c in plan.cells])
+        columns |= {cell.column: cell.place.split("/")[2] for cell in stored}
+        cells = [
+            Place(
+                row=cell.row,
+                column=cell.column,
+                place=f"cells/{rows[cell.row]}/{columns[cell.column]}/seed={cell.spec.seed}",
+                published=plan.published.figures(cell) if plan.published else {},
+            )
+            for cell in plan.cells
+        ]
+        sizes = {f"{w} × {h} pixels" for h, w in (source.size for source in sources)}
+        tuned_on = set(plan.cells[0].spec.request.preset.tuned_on)
+        return Layout(
+            **plan.file.model_dump(include=set(Presentation.model_fields)),
+            name=plan.name,
+            cells=cells,
+            size=sizes.pop() if len(sizes) == 1 else "mixed sizes",
+            published=plan.published.protocol if plan.published else "",
+            flattered=sum(source.digest in tuned_on for source in sources),
+        )
+
+    def _complete(self, tracker: Tracker) -> None:
+        cells, jobs = self.plan.cells, self.jobs
+
+        @cache
+        def finish(index: int) -> Run:
+            cell, run = cells[index], jobs[index].summarise()
+            tracker.evaluation(run, cell.name, row=cell.row, column=cell.column)
+            return run
+
+        left = {i: work for i, job in enumerate(jobs) if (work := job.workload.work(job.pending()))}
+        if left:
+            largest_first = sorted(left, key=lambda i: -left[i])
+            worker = _Worker([(i, cells[i].name, jobs[i]) for i in largest_first])
+            progress = Progress(self.plan.name, sum(left.values()))
+            run_workers(worker, self.devices[: len(left)], progress, lambda event: finish(*event))
+        for index in range(len(jobs)):
+            finish(index)
+
+
+@dataclass(frozen=True)
+class _Worker:
+    cells: Sequence[tuple[int, str, Evaluation]]
+
+    def __call__(self, engine: Engine, emit: Emit) -> None:
+        """A cell belongs to the worker that holds its lock."""
+        for index, name, job in self.cells:
+            with suppress(BusyError), job.folder.locked(), naming(name):
+                pending = job.pending()
+                for sources in job.workload.batches(pending, engine.device):
+                    job.run(engine, sources)
+                if pending:
+                    emit((index,))
+
+
+def _folders(labels: list[str]) -> dict[str, str]:
+    distinct = list(dict.fromkeys(labels))
+    return dict(zip(distinct, folder_names(distinct), strict=True))
+
+
+@torch.no_grad()
+def _seconds_per_tile(prior: Prior, count: int, device: torch.device) -> float:
+    x = torch.zeros(count, 3, prior.size, prior.size, device=device)
+    for _ in range(2):  # the first call warms up
+        start = time.perf_counter()
+        prior(x, 100).sum().item()
+    return (time.perf_counter() - start) / count

@@ -1,0 +1,63 @@
+"""`nfcds evaluate`: degrade clean images, restore them, and score the results."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from nfcds.config.priors import find_prior
+from nfcds.data.datasets import Source, png
+from nfcds.execution.engine import Engine
+from nfcds.execution.protocol import Batch, evaluate_batch
+from nfcds.jobs.inputs import check_measurable
+from nfcds.jobs.scored import ScoredJob
+from nfcds.jobs.traces import Recorder
+from nfcds.operators.identity import Nothing
+
+TRACED = 4  # the first images get their trajectories saved, if they have at most this many pixels:
+TRACED_PIXELS = 256**2
+
+
+class Evaluation(ScoredJob):
+    command = "evaluate"
+
+    def _traced(self, source: Source) -> bool:
+        early = self.ranks.get(source.name, TRACED) < TRACED
+        return early and math.prod(source.size) <= TRACED_PIXELS
+
+    def check(self) -> None:
+        check_measurable(self.spec, self.inputs)
+
+    def files(self, source: Source) -> list[str]:
+        kinds = ["images", "degraded", "reference"] if source.name in self.ranks else ["images"]
+        trace = [f"traces/{source.name}.npz"] if self._traced(source) else []
+        return [f"{kind}/{source.name}.png" for kind in kinds] + trace
+
+    def process(self, engine: Engine, batch: Batch) -> list[dict[str, Any]]:
+        recorder = Recorder([i for i, (source, _) in enumerate(batch) if self._traced(source)])
+        outcomes = evaluate_batch(engine, self.spec, batch, recorder)
+        generated = isinstance(self.spec.operator, Nothing)
+        for i, ((source, photo), outcome) in enumerate(zip(batch, outcomes, strict=True)):
+            pictures = (outcome.restored, outcome.degraded, photo.pixels)
+            pngs = [name for name in self.files(source) if name.endswith(".png")]
+            for name, picture in zip(pngs, pictures, strict=False):
+                self.folder.write(name, png(picture))
+            if self._traced(source):
+                goal = outcome.restored if generated else photo.pixels
+                self.folder.write(self.files(source)[-1], recorder.npz(i, goal))
+        return [outcome.row for outcome in outcomes]
+
+    def config(self) -> dict[str, Any]:
+        return self.spec.as_dict() | {"given": self.spec.given}
+
+    def description(self) -> dict[str, Any]:
+        return {
+            "recipe": self.spec.label,
+            "task": self.spec.task_label,
+            "values_from": self.spec.origins,
+            "prior": self.spec.prior.label,
+            "prior_revision": find_prior(self.spec.prior).revision,
+            "seed": self.spec.seed,
+        }
+
+    def restored(self, source: Source) -> Path:
+        return self.folder.path / self.files(source)[0]

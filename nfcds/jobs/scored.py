@@ -1,0 +1,99 @@
+"""What `evaluate` and `score` share: scores per image, and their summary."""
+
+import json
+import math
+from abc import abstractmethod
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import nfcds
+from nfcds.config.yaml_files import dump_yaml
+from nfcds.data.datasets import Source
+from nfcds.data.pictures import read_photo
+from nfcds.digests import digest
+from nfcds.errors import require
+from nfcds.execution.devices import devices
+from nfcds.jobs.job import Job
+from nfcds.metrics.distances import distances, feature_network
+from nfcds.metrics.scores import SCORES
+from nfcds.reports.tables import csv
+from nfcds.reports.tracking import tracking
+from nfcds.results.run import Run
+from nfcds.runs.migrations import FORMAT_VERSION
+
+PICTURED = 32  # the first images also get their reference and measurement saved
+
+
+class ScoredJob(Job):
+    summary_files = ("config.yaml", "metrics.csv", "summary.json")
+
+    @abstractmethod
+    def config(self) -> dict[str, Any]:
+        """The settings, for `config.yaml`."""
+
+    @abstractmethod
+    def description(self) -> dict[str, Any]:
+        """What `summary.json` says of the recipe."""
+
+    @abstractmethod
+    def restored(self, source: Source) -> Path:
+        """The file that was scored."""
+
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        return {source.name: i for i, source in enumerate(self.inputs.sources[:PICTURED])}
+
+    def open(self, overwrite: bool = False) -> None:
+        if self.spec.metrics.features != "none":
+            require(len(self.inputs.sources) > 1, "FID and KID need at least two images")
+            feature_network(self.spec.metrics.features)  # before any sampling is spent
+        super().open(overwrite)
+        config = {"format_version": FORMAT_VERSION, **self.config(), "inputs": self.inputs.paths}
+        self.folder.write("config.yaml", dump_yaml(config))
+
+    def finish(self, group: str | None = None) -> Run:
+        run = self.summarise()
+        with tracking(self.spec, self.folder, group) as tracker:
+            tracker.evaluation(run)
+        return Run(run.path, tracker.where())
+
+    def summarise(self) -> Run:
+        """Writes the table and the summary."""
+        sources = self.inputs.sources
+        results: list[Any] = [self.result(source) for source in sources]
+        assert None not in results, "a finished run has a result for every image"
+        rows = pd.DataFrame(results, columns=[*SCORES, "nfe", "seconds"])
+        rows.insert(0, "image", [source.name for source in sources])
+        # A score that is newer than some of the results has no mean.
+        means = {s: rows[s].mean() if all(s in r for r in results) else math.nan for s in SCORES}
+        summary = {
+            "format_version": FORMAT_VERSION,
+            "images": len(rows),
+            **{score: None if math.isnan(mean) else mean for score, mean in means.items()},
+            **self._distances(),
+            "nfe": int(rows["nfe"].max()),
+            "seconds": rows["seconds"].sum(),
+            **self.description(),
+            "lpips_network": self.spec.metrics.lpips,
+            "scored_on": "8-bit" if self.spec.metrics.rounded else "float",
+            "version": nfcds.__version__,
+            "inputs_digest": digest(self.inputs.digests),
+        }
+        self.folder.write("metrics.csv", csv(rows[["image", *SCORES]]))
+        self.folder.write("summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
+        return Run(self.folder.path)
+
+    def _distances(self) -> dict[str, Any]:
+        """FID and KID with the name of their network, if they were asked for."""
+        name, sources = self.spec.metrics.features, self.inputs.sources
+        if name == "none":
+            return {}
+        key = f"distances/{digest([name, self.inputs.digests])}"
+        if not self.folder.recall(key):
+            pairs = ((read_photo(self.restored(s)).pixels, s.read().pixels) for s in sources)
+            device = devices(self.spec.trainer)[0]
+            self.folder.remember(key, distances(name, pairs, len(sources), device))
+        return self.folder.recall(key) | {"feature_network": name}

@@ -1,0 +1,1 @@
+"""The list of scores, distances between sets, and paired statistics."""

@@ -1,0 +1,150 @@
+"""The scores of an image against its reference. To add one, add it to `SCORES`."""
+
+import contextlib
+import io
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import pairwise, product
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+
+from nfcds.errors import UserError, first_line
+from nfcds.priors.files import find
+
+SSIM_WINDOW = 11
+LPIPS_MIN_SIDE = {"vgg": 16, "alex": 31, "none": math.inf}
+WHOLE = 1024**2  # an image of more pixels is scored in blocks, to bound memory
+BLOCK = 512
+
+
+class Scorer:
+    """Scores batches (N, 3, H, W) on the [0, 1] scale. A score that is undefined is NaN."""
+
+    def __init__(self, lpips: str, device: torch.device) -> None:
+        self.lpips = lpips
+        self.network = nn.Identity() if lpips == "none" else _load_lpips(lpips).to(device)
+
+    @torch.no_grad()
+    def __call__(self, images: Tensor, references: Tensor) -> list[dict[str, float]]:
+        columns = dict.fromkeys(SCORES, [math.nan] * len(images))
+        with torch.autocast(images.device.type, enabled=False):
+            for name, score in SCORES.items():
+                if min(images.shape[-2:]) >= score.least_side(self.lpips):
+                    columns[name] = score.measure(self, images, references).tolist()
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Attributes:
+    measure: From the scorer, images and references to a value per image.
+    least_side: Of the images that it can score, given the LPIPS network.
+    """
+
+    title: str
+    measure: Callable[[Scorer, Tensor, Tensor], Tensor]
+    higher_is_better: bool
+    decimals: int = 4
+    least_side: Callable[[str], float] = lambda network: 1
+
+
+def _psnr(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
+    from torchmetrics.functional.image import peak_signal_noise_ratio as psnr
+
+    return psnr(images.clamp(0, 1), references, 1.0, reduction="none", dim=(1, 2, 3)).view(-1)
+
+
+def _ssim(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
+    from torchmetrics.functional.image import structural_similarity_index_measure as ssim
+
+    def score(a: Tensor, b: Tensor) -> Tensor:
+        _, full = ssim(a.clamp(0, 1), b, data_range=1.0, return_full_image=True)
+        pad = SSIM_WINDOW // 2  # torchmetrics would average over its reflected border too
+        return full[..., pad:-pad, pad:-pad].mean((1, 2, 3)).clamp(max=1)
+
+    return _blockwise(score, images, references, overlap=SSIM_WINDOW - 1)
+
+
+def _lpips(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
+    network = scorer.network
+    return _blockwise(lambda a, b: network(a, b, normalize=True).flatten(), images, references)
+
+
+SCORES = {
+    "psnr": Score("PSNR", _psnr, higher_is_better=True, decimals=2),
+    "ssim": Score("SSIM", _ssim, higher_is_better=True, least_side=lambda _: SSIM_WINDOW),
+    "lpips": Score("LPIPS", _lpips, higher_is_better=False, least_side=LPIPS_MIN_SIDE.__getitem__),
+}
+"""Tables, reports, claims and sweeps all follow this list."""
+
+
+def titles(network: str) -> dict[str, str]:
+    """Each score's heading. That of LPIPS names its network."""
+    named = {"vgg": "LPIPS-VGG", "alex": "LPIPS-Alex"}.get(network, "LPIPS")
+    return {name: score.title for name, score in SCORES.items()} | {"lpips": named}
+
+
+def number(value: float | None, score: str, signed: bool = False) -> str:
+    if value is None or math.isnan(value):
+        return "–"
+    return f"{value:{'+' if signed else ''}.{SCORES[score].decimals}f}"
+
+
+def _blockwise(
+    score: Callable[[Tensor, Tensor], Tensor], a: Tensor, b: Tensor, overlap: int = 0
+) -> Tensor:
+    """The mean of `score` over blocks, weighted by area."""
+
+    def spans(length: int) -> Iterator[tuple[slice, float]]:
+        inner, count = length - overlap, math.ceil(length / BLOCK)
+        for start, stop in pairwise(round(i * inner / count) for i in range(count + 1)):
+            yield slice(start, stop + overlap), (stop - start) / inner
+
+    if a[0, 0].numel() <= WHOLE:
+        return score(a, b)
+    blocks = product(spans(a.shape[-2]), spans(a.shape[-1]))
+    parts = [score(a[..., ys, xs], b[..., ys, xs]) * wy * wx for (ys, wy), (xs, wx) in blocks]
+    return torch.stack(parts).sum(0)
+
+
+def vgg_weights() -> Path:
+    """timm's copy of torchvision's VGG-16, which can be read without its large classifier."""
+    path = find("timm/vgg16.tv_in1k", ["model.safetensors"])
+    assert path is not None
+    return path
+
+
+def _load_lpips(name: str) -> nn.Module:
+    import lpips
+
+    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+        warnings.filterwarnings("ignore", module="torchvision")  # lpips uses an old argument
+        try:
+            network = _load_vgg() if name == "vgg" else lpips.LPIPS(net=name, verbose=False)
+        except (OSError, RuntimeError, SafetensorError) as error:
+            raise UserError(
+                f"cannot get the weights of LPIPS-{name} ({first_line(error)}): check the network "
+                "and the cached file, or change metrics.lpips"
+            ) from None
+    return network.eval().requires_grad_(False)
+
+
+def _load_vgg() -> nn.Module:
+    import lpips
+
+    with torch.device("meta"):
+        network = lpips.LPIPS(net="vgg", pnet_rand=True, pretrained=False, verbose=False)
+    with safe_open(vgg_weights(), "pt") as file:
+        names = network.net.state_dict()
+        trunk = {name: file.get_tensor("features." + name.partition(".")[2]) for name in names}
+    network.net.load_state_dict(trunk, assign=True)
+    heads = torch.load(str(files("lpips") / "weights/v0.1/vgg.pth"), "cpu", weights_only=True)
+    network.load_state_dict(heads, strict=False, assign=True)
+    network.scaling_layer = lpips.ScalingLayer()
+    return network

@@ -1,0 +1,1 @@
+"""Saved folders, read back: what the Python calls return."""

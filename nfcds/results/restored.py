@@ -1,0 +1,43 @@
+"""The pictures that `restore` has left in a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from PIL import Image
+
+from nfcds.results.run import thumbnail
+from nfcds.runs.folder import RunFolder, result_key
+
+
+@dataclass(frozen=True)
+class Restored:
+    path: Path
+    names: Sequence[str]
+
+    @cached_property
+    def results(self) -> dict[str, dict[str, Any]]:
+        """For each finished image: its noise, and the recipe and values that ran."""
+        found = {name: RunFolder(self.path).recall(result_key(name)) for name in self.names}
+        return {name: result for name, result in found.items() if result}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """What was done to each image, for people to read."""
+        estimated = any(result.get("estimated") for result in self.results.values())
+        rows = pd.DataFrame(
+            {
+                "image": name,
+                "σ_y (estimated)" if estimated else "σ_y": f"{result['sigma_y']:g}",
+                "recipe": result["recipe"],
+                "note": result.get("note", ""),
+            }
+            for name, result in self.results.items()
+        )
+        return rows.loc[:, (rows != "").any()]
+
+    def picture(self, name: str) -> Image.Image | None:
+        return thumbnail(self.path / f"{name}.png")

@@ -1,1 +1,0 @@
-"""Many runs: sweeps, experiments and paired statistics."""

@@ -1,0 +1,1 @@
+"""Sweeps: searching settings with Optuna, and turning the winners into a preset."""

@@ -1,0 +1,196 @@
+"""Running a sweep: from studies and images to `trials.csv`, `best.yaml` and a report."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import torch
+
+from nfcds.config.rows import Row, Signature, shipped_table
+from nfcds.config.spec import Spec
+from nfcds.data.datasets import Inputs
+from nfcds.digests import digest
+from nfcds.errors import require, suggest
+from nfcds.execution.devices import worker_devices
+from nfcds.execution.progress import Progress
+from nfcds.execution.workers import run_workers
+from nfcds.jobs.inputs import check_measurable, inputs_for
+from nfcds.metrics.scores import SCORES, number
+from nfcds.reports.tracking import Tracker, tracking
+from nfcds.results.sweep import FRONT, Sweep
+from nfcds.runs.folder import RunFolder
+from nfcds.runs.identity import Identity, discard
+from nfcds.runs.record import Record
+from nfcds.tuning import advice
+from nfcds.tuning.choosing import Trial, rule_of
+from nfcds.tuning.outputs import FILES, write_outputs
+from nfcds.tuning.relevance import check_relevance
+from nfcds.tuning.storage import Journal, Postgres, Storage
+from nfcds.tuning.study import Study
+from nfcds.tuning.trials import TrialLog, delete_studies, open_logs
+from nfcds.tuning.worker import Worker
+
+log = logging.getLogger(__name__)
+
+
+@advice.quietly()
+def run_sweep(
+    studies: Sequence[Study], paths: Sequence[str], out: Path | None, overwrite: bool, command: str
+) -> Sweep:
+    """`command` signs the preset's rows."""
+    spec = studies[0].base
+    devices = _devices(spec)
+    database = Postgres.from_text(spec.sweep.storage) if spec.sweep.storage else None
+    inputs = inputs_for(spec, paths, out)
+    _check(studies, inputs)
+
+    identity = _identity(studies, inputs, database)
+    folder = RunFolder(out or identity.default_out())
+    storage = database or Journal(folder.state / "journal.log")
+
+    # A journal serves one command, which keeps the folder. Commands on a database may share it.
+    with ExitStack() as attendance, ExitStack() as lock:
+        lock.enter_context(folder.locked(wait=bool(database)))
+        attendance.enter_context(storage.attending())
+        record = _open(folder, identity, studies, storage, overwrite)
+        tracker = attendance.enter_context(tracking(spec, folder))
+        if database:
+            lock.close()
+
+        shuffled = sorted(inputs.sources, key=lambda source: digest(source.name))
+        count = len(shuffled) - record.layout["held_out"]
+        stored = [study.on(record.rows) for study in studies]
+        worker = Worker(stored, storage, record.layout["key"], shuffled[:count], shuffled[count:])
+        logs = open_logs(storage, stored, worker.key)
+        _search(worker, logs, devices, tracker)
+
+        if database:
+            lock.enter_context(folder.locked(wait=True))
+        images = (
+            f"{count} of {', '.join(Path(p).name for p in inputs.paths) or 'the bundled photos'}"
+        )
+        signature = Signature(command=command, prior=spec.prior.label, images=images)
+        sweep = write_outputs(folder, record, logs, signature, [s.digest for s in worker.searched])
+    return inputs.whole(replace(sweep, tracked=tracker.where(), storage=storage.public))
+
+
+def _open(
+    folder: RunFolder,
+    identity: Identity,
+    studies: Sequence[Study],
+    storage: Storage,
+    overwrite: bool,
+) -> Record:
+    record = identity.adopt(folder, overwrite)
+    folder.claim(FILES)
+    if not record.layout:
+        key, table = identity.key(), list(shipped_table())
+        if isinstance(storage, Postgres):
+            if overwrite:
+                delete_studies(storage, studies, key)
+            table = _agreed(open_logs(storage, studies, key)[0], table)
+        discard(folder)
+        record = replace(identity, specs_on=lambda _: identity.specs_on(table)).adopt(folder, True)
+        held_out = int(len(record.inputs) * studies[0].base.sweep.holdout)
+        record.table, record.layout = table, {"key": key, "held_out": held_out}
+    record.save(folder)
+    return record
+
+
+def _agreed(first: TrialLog, table: list[Row]) -> list[Row]:
+    """All commands on a database resolve on the table of the one that began."""
+    if first.recall("table") is None:
+        first.remember(
+            "table", [row.model_dump(mode="json", exclude_defaults=True) for row in table]
+        )
+    return [Row(**row) for row in first.recall("table")]
+
+
+def _search(
+    worker: Worker, logs: list[TrialLog], devices: list[torch.device], tracker: Tracker
+) -> None:
+    def on_trial(event: tuple[int, Trial]) -> None:
+        study, trial = worker.studies[event[0]], event[1]
+        log.info(_trial_line(study, trial))
+        _track(tracker, study, trial)
+
+    if left := sum(map(worker.work_left, logs)):
+        run_workers(worker, devices, Progress("sweep", left), on_trial)
+    for each in logs:  # those that a killed command did not get to log
+        for trial in each.trials():
+            _track(tracker, each.study, trial)
+
+
+def _trial_line(study: Study, trial: Trial) -> str:
+    point = trial.reference or " ".join(f"{k}={v}" for k, v in trial.used(study).items())
+    scores = " ".join(f"{score}={number(trial.mean(score), score)}" for score in SCORES)
+    outcome = {"COMPLETE": scores, "PRUNED": "pruned"}.get(trial.state, f"failed: {trial.note}")
+    return f"{study.name} #{trial.number} {point}: {outcome}"
+
+
+def _track(tracker: Tracker, study: Study, trial: Trial) -> None:
+    spec = trial.spec(study)
+    config = spec.as_dict() | {"study": study.name, "reference": trial.reference}
+    values: dict = {score: trial.mean(score) for score in SCORES}
+    values |= {"state": trial.state, "number": trial.number, "recipe": spec.label}
+    tracker.values(f"{study.name} #{trial.number}", "trial", config, values, group=study.name)
+
+
+def _devices(spec: Spec) -> list[torch.device]:
+    wanted = spec.trainer["devices"]
+    require(
+        not isinstance(wanted, int) or wanted == 1,
+        f"a sweep runs one worker per device: use sweep.workers={wanted}, not trainer.devices",
+    )
+    available = worker_devices(spec.trainer | {"devices": "auto" if wanted == 1 else wanted})
+    return list(islice(cycle(available), spec.sweep.workers))
+
+
+def _check(studies: Sequence[Study], inputs: Inputs) -> None:
+    first = studies[0].base
+    search, network = first.sweep, first.metrics.lpips
+    rule, side = rule_of(search), min(min(source.size) for source in inputs.sources)
+    needed = {*advice.objectives(search), *(FRONT if rule == "psnr_within" else [rule])}
+    require(
+        "lpips" not in needed or network != "none",
+        "this search needs LPIPS: set metrics.lpips or sweep.objective",
+    )
+    for score in (score for name, score in SCORES.items() if name in needed):
+        least = score.least_side(network)
+        require(
+            side >= least, f"{score.title} needs sides of {least} pixels, and an image has {side}"
+        )
+
+    for study in studies:
+        check_measurable(study.base, inputs)
+        known = study.references
+        require(
+            (study.base.sweep, study.base.data) == (search, first.data),
+            "the studies of a sweep must share their sweep.* and data.* settings",
+        )
+        require(
+            search.baseline in known,
+            f"sweep.baseline={search.baseline} is no reference: {suggest(search.baseline, known)}",
+        )
+        require(search.trials >= len(known), f"sweep.trials must cover the {len(known)} references")
+    check_relevance(studies, inputs.sources[0].read().pixels)
+
+
+def _identity(studies: Sequence[Study], inputs: Inputs, database: Postgres | None) -> Identity:
+    def specs_on(table: Sequence[Row]) -> dict[str, Spec]:
+        stored = [study.on(table) for study in studies]
+        references = {f"{s.name}, {n}": s.reference(n) for s in stored for n in s.references}
+        return {study.name: study.base for study in stored} | references
+
+    search = studies[0].base.sweep
+    fixed = {f"sweep.{k}": getattr(search, k) for k in ("objective", "sampler", "holdout", "seeds")}
+    fixed["sweep.storage"] = f"the database {database.url.database}" if database else "a journal"
+    fixed["studies"] = [study.name for study in studies]
+    for study in studies:
+        space = {key: each.model_dump(exclude_defaults=True) for key, each in study.space.items()}
+        fixed[f"the space of {study.name}"] = space
+        fixed[f"the references of {study.name}"] = study.references
+    return Identity("sweep", specs_on, inputs.digests, fixed, grows=False)

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from nfcds.execution.devices import devices
-from nfcds.execution.engine import Engine
-from nfcds.digests import digest
-from nfcds.jobs.inputs import identity_of, inputs_for
 from nfcds.config.overrides import parse
 from nfcds.config.resolving import resolve
+from nfcds.digests import digest
+from nfcds.execution.devices import devices
+from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import mean_scores
+from nfcds.jobs.inputs import inputs_for
+from nfcds.runs.identity import settings_of as identity_of
 
 KEPT = Path("runs/benchmarks")  # keyed by settings and images: delete it after changing the code
 GIVEN = parse([word for word in sys.argv[1:] if "=" in word])
@@ -35,7 +36,7 @@ def settings_of(*words: str):
 
 @cache
 def engine() -> Engine:
-    return Engine(devices(settings_of().trainer)[0], lambda _: None)
+    return Engine(devices(settings_of().trainer)[0])
 
 
 def kept(key: object, compute):
@@ -56,10 +57,3 @@ def scores(images: str, *words: str, seeds: int = SEEDS) -> pd.DataFrame:
         return pd.DataFrame(kept(key, lambda: mean_scores(engine(), settings, inputs.sources)))
 
     return sum(one(settings_of(*words, f"seed={seed}")) for seed in range(seeds)) / seeds
-
-
-def shortfall(means, target) -> float:
-    """At most 0 for a tie: within 0.1 dB and 0.003 LPIPS. Ten decibels count as one of LPIPS."""
-    return max(
-        (target["psnr"] - 0.1 - means["psnr"]) / 10, means["lpips"] - target["lpips"] - 0.003
-    )

@@ -7,8 +7,8 @@ import sys
 import time
 
 from nfcds.cli.main import run
-from nfcds.priors.unet import UNetPrior
 from nfcds.metrics.scores import Scorer
+from nfcds.priors.unet import UNetPrior
 
 spans: list[tuple[float, float]] = []
 

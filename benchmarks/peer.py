@@ -13,8 +13,9 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from nfcds.data.pictures import to_levels
-from nfcds.jobs.inputs import inputs_for
+from nfcds.execution.batching import Workload
 from nfcds.execution.protocol import degrade
+from nfcds.jobs.inputs import inputs_for
 
 VALUES = Path(__file__).with_name("peer.yaml")
 
@@ -75,13 +76,12 @@ def run(images: str, settings, values: dict) -> pd.DataFrame:
     """The scores and seconds of each image, sampled in batches of our size."""
     sources, device = inputs_for(settings, [images], None).sources, engine().device
     prior, scorer, rows = engine().prior(settings), engine().scorer(settings), []
-    physics = physics_of(settings.recipe, sources[0].size[0], device)
+    physics = physics_of(settings, sources[0].size[0], device)
     sampler = sampler_of(values, Denoiser(prior), physics, device)
     torch.manual_seed(settings.seed)
-    for first in range(0, len(sources), prior.batch_size):
-        batch = sources[first : first + prior.batch_size]
+    for batch in Workload.of(settings).batches(sources, device):
         clean = torch.stack([source.read().pixels for source in batch]).to(device)
-        y = degrade(settings.recipe, clean, [s.name for s in batch], settings.seed).y
+        y = degrade(settings, clean, [s.name for s in batch]).y
         start = time.perf_counter()
         restored = to_levels(sampler((y + 1) / 2, physics).nan_to_num()).cpu()
         spent = {"seconds": (time.perf_counter() - start) / len(batch)}
@@ -91,7 +91,7 @@ def run(images: str, settings, values: dict) -> pd.DataFrame:
 
 def mean_scores(images: str, settings, values: dict) -> dict[str, float]:
     key = [inputs_for(settings, [images], None).digests, settings.task_label, values]
-    key += [settings.sections["prior"], settings.metrics.lpips, settings.seed]
+    key += [settings.prior.as_dict(), settings.metrics.lpips, settings.seed]
     return kept(key, lambda: run(images, settings, values).mean().to_dict())
 
 

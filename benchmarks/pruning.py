@@ -6,19 +6,17 @@ python benchmarks/pruning.py IMAGES [KEY=VALUE...]
 import statistics
 import sys
 import tempfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+import nfcds
+from nfcds.config.overrides import parse
+from nfcds.config.resolving import resolve
 from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
-from nfcds.jobs.inputs import inputs_for
-from nfcds.config.overrides import parse
-from nfcds.config.rows import Preset
 from nfcds.execution.protocol import mean_scores
-from nfcds.studies.space import read_studies
-from nfcds.studies.sweep import run_sweep
+from nfcds.jobs.inputs import inputs_for
 
 SAMPLER_SEEDS = range(5)
 SETTINGS = parse(
@@ -31,13 +29,12 @@ SETTINGS = parse(
 
 def grid_search(images: str) -> tuple[pd.Series, int]:
     """The LPIPS of each point, and the images restored."""
-    (study,) = read_studies(None, SETTINGS, Preset())
-    sources = inputs_for(study.settings(), [images], None).sources
-    engine = Engine(devices(study.settings().run.trainer)[0], lambda _: None)
+    spec = resolve(SETTINGS)
+    sources, engine = inputs_for(spec, [images]).sources, Engine(devices(spec.trainer)[0])
     found = {}
     for radius in np.linspace(4, 128, 10).tolist():
         for alpha in np.geomspace(0.02, 10, 5).tolist():
-            settings = study.settings({"filter.r_thresh": radius, "filter.alpha": alpha})
+            settings = spec.changed({"filter.r_thresh": radius, "filter.alpha": alpha})
             found[radius, alpha] = np.mean(mean_scores(engine, settings, sources)["lpips"])
     return pd.Series(found), len(found) * len(sources)
 
@@ -49,8 +46,7 @@ def pruned_search(images: str, seed: int, budget: int) -> tuple[float, int, int]
         while spent < budget:
             count += max(1, (budget - spent) // (2 * SETTINGS["data.limit"]))
             given = SETTINGS | {"sweep.sampler_seed": seed, "sweep.trials": count}
-            run_sweep(read_studies(None, given, Preset()), [images], Path(out))
-            trials = pd.read_csv(Path(out) / "trials.csv")
+            trials = nfcds.sweep(images, given, out=out).trials
             spent = trials["images"].sum()
     paid = trials[trials["images"].cumsum() <= budget]
     return paid[paid["state"] == "COMPLETE"]["lpips"].min(), len(paid), paid["images"].sum()

@@ -16,7 +16,7 @@ from nfcds.results.figures import ACCENT, BLUE, encoded, new_figure
 ROWS = {
     "the paper's recipe": PAPER_RECIPE,
     "fast": "schedule=fast",
-    "fast, no filter": "schedule=fast filter=none",
+    "fast_unfiltered": "schedule=fast_unfiltered",
     "deepinv, tuned": None,
     "DDNM, 100 steps": "schedule=paper method=ddnm",
     "perceptual": "schedule=perceptual",
@@ -25,7 +25,7 @@ CURVES = {
     "the paper's grid": ("schedule=paper", (5, 10, 20, 50), BLUE),
     "fast, at other step counts": ("schedule=fast", (2, 3, 5, 10), ACCENT),
 }
-MARKS = {"fast": "o", "fast, no filter": "v", "perceptual": "*", "deepinv, tuned": "x"}
+MARKS = {"fast": "o", "fast_unfiltered": "v", "perceptual": "*", "deepinv, tuned": "x"}
 MARKS |= {"DDNM, 100 steps": "s"}
 AXES = {"psnr": "PSNR, dB ↑", "lpips": "LPIPS ↓"}
 

@@ -16,10 +16,10 @@ import torch
 from common import SETTINGS, engine, settings_of
 from diffusers import UNet2DModel
 
-from nfcds.priors.checkpoints import ARCHITECTURES
-from nfcds.execution.engine import batches, tiles
+from nfcds.execution.batching import Workload
+from nfcds.execution.protocol import evaluate_batch, load
 from nfcds.jobs.inputs import inputs_for
-from nfcds.execution.protocol import evaluate_batch
+from nfcds.priors.checkpoints import ARCHITECTURES
 
 EAGER = "prior.accelerate=false prior.precision=float32 prior.compile=false"
 BASELINE = f"schedule=paper schedule.steps=100 filter=none batch_size=1 data.limit=1 {EAGER}"
@@ -29,8 +29,7 @@ UNSCORED = "metrics.lpips=none"
 def seconds_per_image(images: str, *words: str) -> float:
     settings = settings_of(UNSCORED, *words)
     sources = inputs_for(settings, [images], None).sources
-    planned = batches(sources, engine().prior(settings).batch_size, lambda s: tiles(settings, s))
-    loaded = [[(source, source.read()) for source in batch] for batch in planned]
+    loaded = list(map(load, Workload.of(settings).batches(sources, engine().device)))
     evaluate_batch(engine(), settings_of(UNSCORED, *words, "schedule.steps=2"), loaded[0])  # warms
     outcomes = [each for batch in loaded for each in evaluate_batch(engine(), settings, batch)]
     return statistics.mean(outcome.row["seconds"] for outcome in outcomes)

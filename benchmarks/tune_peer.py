@@ -8,7 +8,7 @@ import sys
 import optuna
 import peer
 import yaml
-from common import PAPER_RECIPE, SETTINGS, scores, settings_of, shortfall
+from common import PAPER_RECIPE, SETTINGS, scores, settings_of
 
 LADDER = (5, 7, 10, 15, 20, 30, 50)
 # Per sampler: its trials on each rung, and for each setting (start, low, high), searched in logs.
@@ -26,6 +26,13 @@ SEARCHES = {
     "DiffPIR": (1, {"zeta": (1, 0.5, 1), "lam": (2, 0.3, 20)}),
 }
 ONE_PASS = {"sampler": "DDRM", "steps": 1, "headroom": 0, "end": 1, "curve": 1, "eta": 1}
+
+
+def shortfall(means, target) -> float:
+    """At most 0 for a tie: within 0.1 dB and 0.003 LPIPS. Ten decibels count as one of LPIPS."""
+    return max(
+        (target["psnr"] - 0.1 - means["psnr"]) / 10, means["lpips"] - target["lpips"] - 0.003
+    )
 
 
 def tune(images: str, setting: str) -> dict:

@@ -48,7 +48,7 @@ def psnr(*words, **more):
     return list(nfcds.evaluate(*QUICK, *words, **more).metrics["psnr"])
 
 
-@pytest.mark.parametrize("recipe", [[], ["method=ddrm", "task.sigma_y=0.05"], ["task=deblur"]])
+@pytest.mark.parametrize("recipe", [[], ["method=ddrm", "task.sigma_y=0.05"], ["task=inpaint"]])
 def test_no_filter_an_idle_plug_in_and_a_mask_of_ones_agree(recipe):
     plain = psnr(*recipe, "filter=none")
     assert psnr(*recipe, "filter._target_=mine.Nothing") == plain
@@ -90,7 +90,7 @@ def test_a_preset_leaves_other_methods_alone_and_tables_say_what_differs(cli):
 def test_a_multirun_and_a_report_say_what_differs(cli):
     out = cli("evaluate", *QUICK, "-m", "schedule=fast,fast_unfiltered", "--out", "m").out
     for text in (out, cli("report", "m").out):
-        assert "schedule.rebound=0.3 " in text and "schedule.rebound=0.61" in text
+        assert "schedule.rebound=0.3" in text and "schedule.rebound=0.61" in text
 
 
 def test_a_plug_ins_preset_does_not_run_under_another_name():
@@ -174,7 +174,12 @@ def test_a_rule_that_no_trial_meets_is_said_so():
 
 
 def test_a_winner_lists_only_the_settings_that_it_used():
-    space = {"method": ["ddnm"], "method.eta": [0.5, 1], "method.lam": [1, 9], "filter.gain": [0.1]}
+    space = {
+        "method": ["ddnm"],
+        "method.eta": [0.5, 1],
+        "method.lam": [1, 9],
+        "filter.gain": [0.1, 0.2],
+    }
     space["method"].append("diffpir")
     found = nfcds.sweep(
         write("s.yaml", space=space), *BY_PSNR, "task.sigma_y=0.1", "sweep.trials=7"

@@ -42,7 +42,7 @@ def words(name, *more):
 
 
 def results(folder):
-    return sorted([*Path(folder).glob("*.png"), *Path(folder).rglob("images/*.png")])[-2:]
+    return sorted(Path(folder).rglob("*.png" if folder == "restored" else "images/*.png"))[-2:]
 
 
 def contents(folder):

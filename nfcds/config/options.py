@@ -50,13 +50,14 @@ def _composed(folder: Path, group: str, name: str, _stamp: object) -> Overrides:
     """On a loader of our own, since the caller may be inside a Hydra application."""
     from hydra._internal.config_loader_impl import ConfigLoaderImpl
     from hydra._internal.utils import create_config_search_path
+    from hydra.core.config_search_path import SearchPathQuery
     from hydra.errors import HydraException
     from hydra.types import RunMode
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
     search_path = create_config_search_path(f"pkg://{PACKAGE}")
-    search_path.append("command-line", f"file://{folder}")
+    search_path.prepend("command-line", f"file://{folder}", SearchPathQuery("schema"))
     loader = ConfigLoaderImpl(search_path)
     request = "config", [f"{'' if group in CHOICES else '+'}{group}='{name}'"], RunMode.RUN
     try:

@@ -219,7 +219,8 @@ class Spec(RunSettings):
     @property
     def given(self) -> list[str]:
         """Those of `values` that were asked for, and not filled in."""
-        return [key for key in self.values if key in self.asked or key in GROUPS]
+        held = tuple(f"{g}." for g, part in self.parts.items() if part.instance is not None)
+        return [k for k in self.values if k in self.asked or k in GROUPS or k.startswith(held)]
 
 
 def deciding(config: Mapping[str, Any]) -> Overrides:

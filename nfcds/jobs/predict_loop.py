@@ -72,11 +72,13 @@ class Sampling(pl.LightningModule):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Runs as a spawned rank starts."""
         super().__setstate__(state)
-        follow_parent()
-        self.restore_signals, self.silence = signal_restorer(), ExitStack()
+        self.silence = ExitStack()
         self.silence.enter_context(_silenced())
 
     def setup(self, stage: str) -> None:
+        if hasattr(self, "silence"):
+            follow_parent()
+            self.restore_signals = signal_restorer()
         self.trainer.strategy.barrier()  # under torchrun, the first rank has opened the folder
 
     def on_predict_start(self) -> None:

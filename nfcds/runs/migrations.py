@@ -240,11 +240,13 @@ def _sweep(stored: dict[str, Any], folder: RunFolder) -> dict[str, Any]:
 
     identity = {key: stored[key] for key in ("format_version", "command", "settings", "inputs")}
     held_out = int(len(stored["inputs"]) * settings["sweep.holdout"])
-    layout = {"key": digest(identity, 8), "held_out": held_out}
+    layout: dict[str, Any] = {"key": digest(identity, 8), "held_out": held_out}
+    checks = _rows_of(folder.path / "confirmation.csv")
+    layout["winners"] = {line["study"]: int(line["winner"]) for line in checks}
     with suppress(OSError):
         page = (folder.path / "report.html").read_text(encoding="utf-8")
         numbers = map(int, re.findall(r"The winner is trial (\d+):", page))
-        layout["winners"] = dict(zip(settings["studies"], numbers, strict=False))
+        layout["winners"] |= dict(zip(settings["studies"], numbers, strict=False))
         layout["rule"] = "".join(re.findall(r"The winner has (.*?)\. Differences", page))
         layout["baseline"] = next(iter(re.findall(r"held-out PSNR against (.*?)<", page)), "")
     table = [row.as_dict() for row in _table()]

@@ -78,7 +78,7 @@ def _axes(bases: Sequence[Spec]) -> list[str]:
         for key in a.given
         if a.values[key] != b.values.get(key, a.values[key])
     }
-    return list(axes)
+    return list({"prior": None} | axes if any(k.startswith("prior.") for k in axes) else axes)
 
 
 def _decided(study: Study, spec: Spec) -> Overrides:

@@ -64,7 +64,7 @@ def test_it_works_in_files_and_its_changes_are_noticed(cli):
     ("word", "cause"),
     [
         ("filter=broken", "conf/filter/broken.yaml"),
-        ("filter=typo", "did you mean alpha"),
+        ("filter=typo", "filter.alfa is not a setting"),
         ("method=ddpg", "name of a built-in option"),
         ("filter=rign", "unknown filter"),
         ("filter.r_thresh=[1,2,3]", "one for each of the 7 calls"),

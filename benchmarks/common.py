@@ -13,7 +13,7 @@ from nfcds.digests import digest
 from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import mean_scores
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 from nfcds.runs.identity import settings_of as identity_of
 
 KEPT = Path("runs/benchmarks")  # keyed by settings and images: delete it after changing the code
@@ -52,7 +52,7 @@ def scores(images: str, *words: str, seeds: int = SEEDS) -> pd.DataFrame:
     """A row per image, averaged over the seeds."""
 
     def one(settings) -> pd.DataFrame:
-        inputs = inputs_for(settings, [images], None)
+        inputs = inputs_for(settings, Paths([images]))
         key = [identity_of(settings), inputs.digests]
         return pd.DataFrame(kept(key, lambda: mean_scores(engine(), settings, inputs.sources)))
 

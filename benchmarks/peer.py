@@ -15,7 +15,7 @@ from torch.nn.functional import pad
 from nfcds.data.pictures import to_levels
 from nfcds.execution.batching import Workload
 from nfcds.execution.protocol import degrade
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 
 VALUES = Path(__file__).with_name("peer.yaml")
 
@@ -74,7 +74,7 @@ def sampler_of(values: dict, denoiser: Denoiser, physics, device: torch.device):
 
 def run(images: str, settings, values: dict) -> pd.DataFrame:
     """The scores and seconds of each image, sampled in batches of our size."""
-    sources, device = inputs_for(settings, [images], None).sources, engine().device
+    sources, device = inputs_for(settings, Paths([images])).sources, engine().device
     prior, scorer, rows = engine().prior(settings), engine().scorer(settings), []
     physics = physics_of(settings, sources[0].size[0], device)
     sampler = sampler_of(values, Denoiser(prior), physics, device)
@@ -90,7 +90,7 @@ def run(images: str, settings, values: dict) -> pd.DataFrame:
 
 
 def mean_scores(images: str, settings, values: dict) -> dict[str, float]:
-    key = [inputs_for(settings, [images], None).digests, settings.task_label, values]
+    key = [inputs_for(settings, Paths([images])).digests, settings.task_label, values]
     key += [settings.prior.as_dict(), settings.metrics.lpips, settings.seed]
     return kept(key, lambda: run(images, settings, values).mean().to_dict())
 

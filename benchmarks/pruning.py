@@ -16,7 +16,7 @@ from nfcds.config.resolving import resolve
 from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import mean_scores
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 
 SAMPLER_SEEDS = range(5)
 SETTINGS = parse(
@@ -30,7 +30,7 @@ SETTINGS = parse(
 def grid_search(images: str) -> tuple[pd.Series, int]:
     """The LPIPS of each point, and the images restored."""
     spec = resolve(SETTINGS)
-    sources, engine = inputs_for(spec, [images]).sources, Engine(devices(spec.trainer)[0])
+    sources, engine = inputs_for(spec, Paths([images])).sources, Engine(devices(spec.trainer)[0])
     found = {}
     for radius in np.linspace(4, 128, 10).tolist():
         for alpha in np.geomspace(0.02, 10, 5).tolist():

@@ -18,7 +18,7 @@ from diffusers import UNet2DModel
 
 from nfcds.execution.batching import Workload
 from nfcds.execution.protocol import evaluate_batch, load
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 from nfcds.priors.checkpoints import ARCHITECTURES
 
 EAGER = "prior.accelerate=false prior.precision=float32 prior.compile=false"
@@ -28,7 +28,7 @@ UNSCORED = "metrics.lpips=none"
 
 def seconds_per_image(images: str, *words: str) -> float:
     settings = settings_of(UNSCORED, *words)
-    sources = inputs_for(settings, [images], None).sources
+    sources = inputs_for(settings, Paths([images])).sources
     loaded = list(map(load, Workload.of(settings).batches(sources, engine().device)))
     evaluate_batch(engine(), settings_of(UNSCORED, *words, "schedule.steps=2"), loaded[0])  # warms
     outcomes = [each for batch in loaded for each in evaluate_batch(engine(), settings, batch)]

@@ -1,5 +1,6 @@
 """What every call takes: paths, overrides as strings or dictionaries, and keywords."""
 
+import json
 import os
 import re
 import shlex
@@ -36,12 +37,14 @@ class Arguments:
     """Attributes:
     axes: The values of each setting: one, or several where a string was a Hydra sweep.
     for_hydra: Settings of Hydra's own, such as a launcher.
+        file: The sweep or experiment file, and `named` the word that named it.
     """
 
     paths: list[str] = field(default_factory=list)
     axes: dict[str, list[Any]] = field(default_factory=dict)
     for_hydra: list[str] = field(default_factory=list)
     file: Path | None = None
+    named: str = ""
 
     @classmethod
     def of(cls, words: Iterable[Any], keywords: Mapping[str, Any]) -> "Arguments":
@@ -74,14 +77,16 @@ class Arguments:
     def take_experiment(self) -> Path:
         names = ", ".join(sorted(shipped_names("experiments")))
         require(self.paths, f"name an experiment file, or one of {names}")
-        self.file = shipped("experiments", self.paths.pop(0))
+        self.named = self.paths.pop(0)
+        self.file = shipped("experiments", self.named)
         return self.file
 
     def take_sweep(self) -> Path | None:
         first = Path(self.paths[0] if self.paths else "")
         bare_name = str(first) in shipped_names("sweeps") and not first.exists()
         if bare_name or first.suffix.lower() in (".yaml", ".yml"):
-            self.file = shipped("sweeps", self.paths.pop(0))
+            self.named = self.paths.pop(0)
+            self.file = shipped("sweeps", self.named)
         return self.file
 
     def plug_ins(self, config_dir: Where = None) -> AbstractContextManager[None]:
@@ -89,23 +94,39 @@ class Arguments:
         beside = [self.file.parent] if self.file else []
         return importable([Path.cwd(), *beside, *([Path(config_dir)] if config_dir else [])])
 
-    def command(self, name: str) -> str:
-        """As it would be typed, with no folders above the images and nothing private."""
-        files = [Path(path).name for path in self.paths]
-        settings = [
-            f"{key}={Path(str(value)).name if str(value).startswith(os.sep) else value}"
-            for key, value in self.overrides.items()
-            if not key.startswith(("sweep.storage", "wandb.")) and not key.endswith("_object_")
-        ]
-        return shlex.join(
-            ["nfcds", name, *([self.file.name] if self.file else []), *files, *settings]
-        )
+    def request(self, command: str, **flags: Any) -> Request:
+        """`flags` are the call's keywords. Where the noise is not ours, it is estimated."""
+        restoring = command == "restore"
+        preset = read_preset(as_path(flags.get("preset")), recipe_only=restoring)
+        unknown = restoring or (flags.get("measured") and "task.sigma_y" not in preset.overrides)
+        base = ({"task.sigma_y": "auto"},) if unknown else ()
+        folder = as_path(flags.get("config_dir"))
+        return Request(base, preset, folder, typed=self.typed(command, **flags))
+
+    def typed(self, command: str, private: bool = False, **flags: Any) -> str:
+        """The command line that does the same. If `private`, it names no folders."""
+
+        def text(value: Any) -> str:
+            shown = (
+                json.dumps(value, default=str)
+                if isinstance(value, list | bool | None)
+                else str(value)
+            )
+            return Path(shown).name if private and os.sep in shown else shown
+
+        words = [text(path) for path in (self.named, *self.paths) if path]
+        for key, values in self.axes.items():
+            if key != "sweep.storage" and not (private and key.startswith("wandb.")):
+                words.append(f"{key}={','.join(map(text, values))}")
+        for name, value in flags.items():
+            for each in _flat([value or None]):
+                words += [f"--{name.replace('_', '-')}", *([] if each is True else [text(each)])]
+        return shlex.join(["nfcds", command, *words])
 
 
-def request_of(preset: Where, config_dir: Where, restoring: bool = False) -> Request:
-    """In restoring, the noise is estimated unless it is given."""
-    base = ({"task.sigma_y": "auto"},) if restoring else ()
-    return Request(base, read_preset(as_path(preset), restoring), as_path(config_dir))
+def paths_in(given: Any) -> list[str]:
+    """One path, a list of them, or none."""
+    return [os.fspath(path) for path in _flat([given])]
 
 
 def names_a_recipe(key: str) -> bool:

@@ -4,6 +4,7 @@ Each takes what its command does, in any order: paths, lists of paths, and overr
 is a string such as `"task.sigma_y=0.2"`, or a dictionary, whose values may be objects such as
 `NFCDS(r_thresh=40)`. Further keywords are overrides too: `seed=1`, `filter=my_filter`.
 
+    measured: The images' real measurements, in place of simulated ones.
     out: The run folder. By default it is under `runs/`, and named after the request.
     overwrite: Whether to replace the run that `out` holds.
     preset: A sweep's `best.yaml`, or a run's `config.yaml`.
@@ -14,15 +15,15 @@ A mistake raises `nfcds.UserError`. Running a call again does only what is missi
 
 from typing import TYPE_CHECKING, Any
 
-from nfcds.api.arguments import Arguments, Where, as_path, names_a_recipe, request_of
+from nfcds.api.arguments import Arguments, Where, as_path, names_a_recipe, paths_in
 from nfcds.config.overrides import combinations, describe
 from nfcds.config.resolving import Request, check_all_used
 from nfcds.config.spec import Spec
-from nfcds.data.datasets import find_inputs
+from nfcds.data.pairing import find_pairs
 from nfcds.errors import require
 from nfcds.experiments.plan import read_plan
 from nfcds.jobs.evaluation import Evaluation
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 from nfcds.jobs.job import Job
 from nfcds.jobs.multirun import run_job, run_jobs
 from nfcds.jobs.restoration import Restoration
@@ -38,6 +39,7 @@ def evaluate(
     *words: Any,
     out: Where = None,
     overwrite: bool = False,
+    measured: Any = None,
     preset: Where = None,
     config_dir: Where = None,
     multirun: bool = False,
@@ -49,8 +51,16 @@ def evaluate(
     """
     arguments = Arguments.of(words, keywords)
     with arguments.plug_ins(config_dir):
-        specs = _specs(arguments, request_of(preset, config_dir), multirun)
-        return _run(Evaluation, specs, arguments, out, overwrite, multirun)
+        request = arguments.request(
+            "evaluate",
+            measured=measured,
+            preset=preset,
+            config_dir=config_dir,
+            multirun=multirun,
+            out=out,
+        )
+        specs = _specs(arguments, request, multirun)
+        return _run(Evaluation, specs, arguments, measured, out, overwrite, multirun)
 
 
 def restore_files(
@@ -65,22 +75,22 @@ def restore_files(
     """Restores degraded files into a folder. Returns `Restored`, or with `multirun`, `Runs`."""
     arguments = Arguments.of(words, keywords)
     with arguments.plug_ins(config_dir):
-        specs = _specs(arguments, request_of(preset, config_dir, restoring=True), multirun)
+        request = arguments.request(
+            "restore", preset=preset, config_dir=config_dir, multirun=multirun, out=out
+        )
+        specs = _specs(arguments, request, multirun)
         require(arguments.paths, "name the files or folders to restore")
-        return _run(Restoration, specs, arguments, out, overwrite, multirun)
+        return _run(Restoration, specs, arguments, None, out, overwrite, multirun)
 
 
 def score(
     *words: Any, reference: Any, out: Where = None, overwrite: bool = False, **keywords: Any
 ) -> "Run":
-    """Scores anyone's outputs against the `reference` images of the same names."""
+    """Scores anyone's outputs against the `reference` images, paired by name."""
     arguments, folder = Arguments.of(words, keywords), as_path(out)
-    spec = _scoring_spec(arguments)
+    spec = _scoring_spec(arguments, reference=reference, out=out)
     require(arguments.paths, "name the outputs to score")
-    outputs = find_inputs(arguments.paths, spec.data.model_copy(update={"size": None}), folder)
-    clean = Arguments.of([reference], {}).paths
-    references = find_inputs(clean, spec.data.model_copy(update={"limit": None}), folder)
-    job = Scoring(spec, outputs, references, folder)
+    job = Scoring(spec, find_pairs(paths_in(reference), arguments.paths, spec.data, folder), folder)
     run = run_job(job, overwrite)
     return run and job.inputs.whole(run)
 
@@ -89,6 +99,7 @@ def sweep(
     *words: Any,
     out: Where = None,
     overwrite: bool = False,
+    measured: Any = None,
     preset: Where = None,
     config_dir: Where = None,
     **keywords: Any,
@@ -97,17 +108,23 @@ def sweep(
     arguments = Arguments.of(words, keywords)
     file = arguments.take_sweep()
     with arguments.plug_ins(config_dir):
-        studies = read_studies(file, arguments.overrides, request_of(preset, config_dir))
+        request = arguments.request(
+            "sweep", measured=measured, preset=preset, config_dir=config_dir, out=out
+        )
+        studies = read_studies(file, arguments.overrides, request)
         from nfcds.tuning.running import run_sweep  # slow to import, so after the checks
 
-        command = arguments.command("sweep")
-        return run_sweep(studies, arguments.paths, as_path(out), overwrite, command)
+        command = arguments.typed("sweep", private=True, measured=measured, preset=preset)
+        return run_sweep(
+            studies, Paths(arguments.paths, paths_in(measured)), as_path(out), overwrite, command
+        )
 
 
 def experiment(
     *words: Any,
     out: Where = None,
     overwrite: bool = False,
+    measured: Any = None,
     preset: Where = None,
     config_dir: Where = None,
     check: bool = False,
@@ -120,16 +137,20 @@ def experiment(
     arguments = Arguments.of(words, keywords)
     file = arguments.take_experiment()
     with arguments.plug_ins(config_dir):
-        plan = read_plan(file, arguments.overrides, request_of(preset, config_dir))
+        request = arguments.request(
+            "experiment", measured=measured, preset=preset, config_dir=config_dir, out=out
+        )
+        plan = read_plan(file, arguments.overrides, request)
         from nfcds.experiments.running import ExperimentRunner
 
-        runner = ExperimentRunner(plan, arguments.paths, as_path(out))
+        runner = ExperimentRunner(plan, Paths(arguments.paths, paths_in(measured)), as_path(out))
         return runner.estimate() if check else runner.run(overwrite)
 
 
 def settings(
     command: str,
     *words: Any,
+    measured: Any = None,
     preset: Where = None,
     config_dir: Where = None,
     multirun: bool = False,
@@ -142,7 +163,9 @@ def settings(
     file = {"sweep": arguments.take_sweep, "experiment": arguments.take_experiment}.get(command)
     path = file() if file else None
     with arguments.plug_ins(config_dir):
-        request = request_of(preset, config_dir, restoring=command == "restore")
+        request = arguments.request(
+            command, measured=measured, preset=preset, config_dir=config_dir
+        )
         if command == "sweep":
             specs = {s.name: s.base for s in read_studies(path, arguments.overrides, request)}
         elif path:
@@ -162,23 +185,28 @@ def _specs(arguments: Arguments, request: Request, multirun: bool) -> dict[str, 
     return specs
 
 
-def _scoring_spec(arguments: Arguments) -> Spec:
+def _scoring_spec(arguments: Arguments, **flags: Any) -> Spec:
     for key in arguments.overrides:
         require(not names_a_recipe(key), f"{key} means nothing to `nfcds score`")
-    return Request((arguments.overrides, {"metrics.rounded": True})).resolve()
+    return (
+        arguments.request("score", **flags)
+        .plus(arguments.overrides, {"metrics.rounded": True})
+        .resolve()
+    )
 
 
 def _run(
     kind: type[Job],
     specs: dict[str, Spec],
     arguments: Arguments,
+    measured: Any,
     out: Where,
     overwrite: bool,
     multirun: bool,
 ) -> Any:
-    folder = as_path(out)
+    folder, paths = as_path(out), Paths(arguments.paths, paths_in(measured))
     if multirun:
-        return run_jobs(kind, specs, arguments.paths, folder, overwrite, arguments.for_hydra)
-    job = kind(specs[""], inputs_for(specs[""], arguments.paths, folder), folder)
+        return run_jobs(kind, specs, paths, folder, overwrite, arguments.for_hydra)
+    job = kind(specs[""], inputs_for(specs[""], paths, folder), folder)
     result = run_job(job, overwrite)
     return result and job.inputs.whole(result)

@@ -9,7 +9,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from nfcds.api.arguments import Arguments, Where, is_override, request_of
+from nfcds.api.arguments import Arguments, Where, is_override
 from nfcds.config.resolving import check_all_used
 from nfcds.config.spec import Spec
 from nfcds.data.pictures import Photo
@@ -60,7 +60,11 @@ def restoring_spec(
     )
     require(not arguments.paths, f"{' '.join(arguments.paths)} is not of the form key=value")
     with arguments.plug_ins(config_dir):
-        spec = request_of(preset, config_dir, restoring=True).plus(arguments.overrides).resolve()
+        spec = (
+            arguments.request("restore", preset=preset, config_dir=config_dir)
+            .plus(arguments.overrides)
+            .resolve()
+        )
     check_all_used([spec])
     return spec
 

@@ -56,6 +56,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if command not in ("score", "report"):
         add("--preset", type=Path, help="a sweep's best.yaml, or a run's config.yaml")
         add("--config-dir", "-cd", type=Path, help="a folder of your own Hydra group options")
+    if command in ("evaluate", "sweep", "experiment"):
+        add("--measured", action="append", type=Path, help="real measurements of the images")
     if command != "report":
         add("--cfg", choices=["job"], help="print the resolved settings and stop")
     if command in ("restore", "evaluate"):

@@ -58,7 +58,11 @@ def _carry_out(command: str, words: list[str], cfg: str | None = None, **options
     from nfcds.cli import printing
 
     if cfg:
-        wanted = {k: v for k, v in options.items() if k in ("preset", "config_dir", "multirun")}
+        wanted = {
+            k: v
+            for k, v in options.items()
+            if k in ("measured", "preset", "config_dir", "multirun")
+        }
         return printing.settings(command, nfcds.settings(command, *words, **wanted))
     call = getattr(nfcds, "restore_files" if command == "restore" else command)
     show = getattr(printing, next((m for m in ("multirun", "check") if options.get(m)), command))

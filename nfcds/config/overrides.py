@@ -99,9 +99,9 @@ def narrowed(grid: list[Overrides], given: Overrides) -> list[Overrides]:
     return list({describe(layer): layer for layer in changed}.values())
 
 
-def setting_name(task: str, sigma_y: float, layer: Overrides) -> str:
+def setting_name(task: str, sigma_y: str, layer: Overrides) -> str:
     """The name of a study or column: its task and noise level, and what else sets it apart."""
-    return describe({"task": task} | layer | {"task.sigma_y": f"{sigma_y:g}"})
+    return describe({"task": task} | layer | {"task.sigma_y": sigma_y})
 
 
 def _values(key: str, text: str) -> list[Any]:

@@ -29,12 +29,14 @@ class Request:
     Attributes:
         layers: Later ones win: a file's overrides, then its row or trial, then the command's.
         table: The rows that a run folder has stored. They stand in for the shipped ones.
+        typed: The command, for the record.
     """
 
     layers: tuple[Overrides, ...] = ()
     preset: Preset = field(default_factory=Preset)
     config_dir: Path | None = None
     table: tuple[Row, ...] = ()
+    typed: str = ""
 
     def plus(self, *layers: Overrides) -> "Request":
         return replace(self, layers=self.layers + layers)
@@ -77,6 +79,10 @@ class Request:
         for group in (group for group in GROUPS if group != "task"):
             part = parts[group]
             parts[group] = part.filled(found[group], _taken(part, applied.values(sigma_y)))
+
+        # A folder's row also keeps any setting of the data whose default has moved since.
+        kept = {k.removeprefix("data."): v for k, v in row.set.items() if k.startswith("data.")}
+        others["data"] = kept | others.get("data", {})
 
         origins = [f"preset {each.origin(sigma_y)}" for each in tuned[-1:]]
         if applied.set or applied.sigma_y:

@@ -11,6 +11,7 @@ from pydantic import (
     Field,
     FiniteFloat,
     InstanceOf,
+    NonNegativeInt,
     PositiveInt,
 )
 
@@ -54,6 +55,8 @@ class Metrics(Strict):
     lpips: Literal["vgg", "alex", "none"] = "vgg"
     rounded: bool = True
     features: str = "none"
+    channel: Literal["rgb", "y"] = "rgb"
+    border: NonNegativeInt = 0
 
 
 class Tracking(Strict):
@@ -192,7 +195,11 @@ class Spec(RunSettings):
     @property
     def task_label(self) -> str:
         scale = f" ×{self.operator.scale}" if self.operator.scale > 1 else ""
-        return f"{self.task.label}{scale} σ_y={self.sigma_y:g}"
+        return f"{self.task.label}{scale} σ_y={self.noise_label}"
+
+    @property
+    def noise_label(self) -> str:
+        return "auto" if self.estimates_noise else f"{self.sigma_y:g}"
 
     @property
     def task_option(self) -> str:

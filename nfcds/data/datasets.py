@@ -38,6 +38,7 @@ class Data(BaseModel):
     size: Annotated[int, Field(ge=1, le=8192)] | None = None
     limit: PositiveInt | None = None
     resize: Literal["crop", "stretch"] = "crop"
+    grey: Literal["one", "rgb"] = "one"
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,21 @@ class Source:
     data: Data
     digest: str = ""
     size: tuple[int, int] = (0, 0)
-    """Height and width, once upright and resized."""
+    """Height and width, once upright, resized and cut to fit its partner."""
+    grey: bool = False
+    partner: "Source | None" = None
+    """A measurement of it, or someone's restoration."""
 
     def read(self) -> Photo:
+        photo = self._resized()
+        h, w = self.size if all(self.size) else photo.pixels.shape[-2:]
+        return replace(photo, pixels=photo.pixels[:, :h, :w])
+
+    def read_partner(self) -> Photo:
+        assert self.partner
+        return self.partner.read()
+
+    def _resized(self) -> Photo:
         photo, size = read_photo(self.path), self.data.size
         if size is None or photo.pixels.shape[-2:] == (size, size):
             return photo
@@ -65,6 +78,7 @@ class Inputs:
     paths: list[str]
     unreadable: dict[str, str]
     """The reason, by name."""
+    partner_paths: Sequence[str] = ()
 
     @property
     def digests(self) -> dict[str, str]:
@@ -87,15 +101,23 @@ class Inputs:
 
 def find_inputs(paths: Sequence[str], data: Data, out: Path | None = None) -> Inputs:
     """The images at `paths` in order of name, or the bundled photos if there are no paths."""
+    return inspected(list_sources(paths, data, out)[: data.limit], paths)
+
+
+def list_sources(paths: Sequence[str], data: Data, out: Path | None) -> list[Source]:
+    """Named, but not yet read."""
     arguments = [Path(p) for p in paths] or [Path(str(files("skimage.data") / n)) for n in BUNDLED]
     named = _named([found for path in arguments for found in _walk(path, out)], data)
-    named = named[: data.limit]
     require(named, f"no images in {', '.join(paths)} (looked for {' '.join(sorted(SUFFIXES))})")
+    return named
 
+
+def inspected(named: Sequence[Source], paths: Sequence[str]) -> Inputs:
     def inspect(source: Source) -> Source | str:
         try:
-            h, w = source.read().pixels.shape[-2:]
-            return replace(source, digest=file_digest(source.path), size=(h, w))
+            photo = source.read()
+            _, h, w = photo.pixels.shape
+            return replace(source, digest=file_digest(source.path), size=(h, w), grey=photo.grey)
         except UserError as error:
             return str(error)
 

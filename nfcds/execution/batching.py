@@ -9,6 +9,7 @@ import torch
 
 from nfcds.config.priors import find_prior
 from nfcds.config.spec import Spec
+from nfcds.data.datasets import Source
 from nfcds.priors.base import Prior
 from nfcds.priors.gaussian import GaussianPrior
 
@@ -58,11 +59,11 @@ class Workload:
     def batches(
         self, images: Sequence[Item], device: torch.device, ranks: int = 1
     ) -> list[list[Item]]:
-        """Images of one size, as many at a time as there is room for and leave no rank idle."""
+        """Images of one kind, as many at a time as there is room for and leave no rank idle."""
         room = min(self.room(device), -(-self.tiles(images) // ranks))
         by_size = defaultdict(list)
         for image in images:
-            by_size[image.size].append(image)
+            by_size[image.size, isinstance(image, Source) and image.grey].append(image)
         planned = []
         for alike in by_size.values():
             count = max(1, room // self.tiles(alike[:1]))

@@ -1,5 +1,6 @@
-"""Degrade, restore and score one batch: what every evaluation, trial and cell does."""
+"""Measure, restore and score one batch: what every evaluation, trial and cell does."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from nfcds.data.datasets import Source
 from nfcds.data.pictures import Photo, to_levels
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
+from nfcds.execution.restoring import restore_photos
 from nfcds.execution.solving import solve
 from nfcds.metrics.scores import SCORES
 from nfcds.operators.borders import mirror_to
@@ -21,20 +23,34 @@ from nfcds.sampling.state import Problem, State
 from nfcds.sampling.streams import Streams
 
 Batch = Sequence[tuple[Source, Photo]]
+Watch = Callable[[State], None] | None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one image. Pictures are (3, H, W) on the [0, 1] scale."""
+    """Of one image. Pictures are (3, H, W), or (1, H, W) if grey, on the [0, 1] scale."""
 
     restored: Tensor
     degraded: Tensor
+    reference: Tensor
     row: dict[str, float]
     """The scores, `nfe` and `seconds`."""
 
 
 def load(sources: Sequence[Source]) -> Batch:
     return [(source, source.read()) for source in sources]
+
+
+def is_grey(spec: Spec, source: Source) -> bool:
+    """Whether it is measured and scored as one channel."""
+    return source.grey and spec.data.grey == "one" and spec.operator.keeps_grey
+
+
+def spec_for(spec: Spec, source: Source) -> Spec:
+    """The mean of three channels that each have the noise √3·σ is one channel with the noise σ,
+    and for a grey image the three tell no more than their mean does."""
+    simulated = is_grey(spec, source) and not source.partner and spec.sigma_y
+    return spec.at(math.sqrt(3) * spec.sigma_y) if simulated else spec
 
 
 def degrade(spec: Spec, references: Tensor, names: Sequence[str]) -> Problem:
@@ -47,37 +63,67 @@ def degrade(spec: Spec, references: Tensor, names: Sequence[str]) -> Problem:
     return Problem(spec.operator, y, sigma)
 
 
-def evaluate_batch(
-    engine: Engine, spec: Spec, batch: Batch, watch: Callable[[State], None] | None = None
-) -> list[Outcome]:
-    scorer, prior = engine.scorer(spec), engine.prior(spec)
-    names = [source.name for source, _ in batch]
+def evaluate_batch(engine: Engine, spec: Spec, batch: Batch, watch: Watch = None) -> list[Outcome]:
+    """Its images have one size, and are all grey or all in colour."""
+    scorer, sources = engine.scorer(spec), [source for source, _ in batch]
     references = torch.stack([photo.pixels for _, photo in batch]).to(engine.device)
-    h, w = references.shape[-2:]
+    if sources[0].partner:
+        restored, degraded, spent = _from_files(engine, spec, sources)
+    else:
+        used = spec_for(spec, sources[0])
+        restored, degraded, spent = _simulated(engine, used, sources, references, watch)
 
-    problem = degrade(spec, references, names)
-    with engine.metered(prior) as cost:
-        restored = solve(spec, prior, problem, names, watch)[..., :h, :w]
+    if is_grey(spec, sources[0]):
+        restored, degraded = restored.mean(1, keepdim=True), degraded.mean(1, keepdim=True)
+        references = references[:, :1]
     if spec.metrics.rounded:
         restored = to_levels(restored).float().div_(255)
-
     if isinstance(spec.operator, Nothing):  # a generated image has no reference
-        scores = [dict.fromkeys(SCORES, float("nan"))] * len(batch)
+        scores = [dict.fromkeys(SCORES, math.nan)] * len(batch)
     else:
-        scores = scorer(restored, references)
-    spent = {"nfe": cost.nfe, "seconds": cost.seconds / len(batch)}
-    degraded = spec.operator.picture(problem.y)[..., :h, :w].add(1).div_(2)
-    return [Outcome(restored[i], degraded[i], scores[i] | spent) for i in range(len(batch))]
+        scores = scorer(restored, references, spec.metrics.channel, spec.metrics.border)
+    rows = [row | cost for row, cost in zip(scores, spent, strict=True)]
+    return [Outcome(*each) for each in zip(restored, degraded, references, rows, strict=True)]
 
 
 def mean_scores(engine: Engine, spec: Spec, sources: Sequence[Source]) -> dict[str, list[float]]:
     """For each score a value per image, averaged over `sweep.seeds` seeds. Nothing is saved."""
     totals = {source.name: np.zeros(len(SCORES)) for source in sources}
     for seed in range(spec.seed, spec.seed + spec.sweep.seeds):
-        seeded = spec.changed({"seed": seed})
+        work = partial(evaluate_batch, engine, spec.changed({"seed": seed}))
         for batch in Workload.of(spec).batches(sources, engine.device):
-            work = partial(evaluate_batch, engine, seeded)
             for source, outcome in zip(batch, engine.within_memory(work, load(batch)), strict=True):
                 totals[source.name] += [outcome.row[name] for name in SCORES]
     means = np.array(list(totals.values())).T / spec.sweep.seeds
     return dict(zip(SCORES, means.tolist(), strict=True))
+
+
+def _simulated(
+    engine: Engine, spec: Spec, sources: Sequence[Source], references: Tensor, watch: Watch
+) -> tuple[Tensor, Tensor, list[dict[str, float]]]:
+    prior, names, (h, w) = engine.prior(spec), [s.name for s in sources], sources[0].size
+    problem = degrade(spec, references, names)
+    with engine.metered(prior) as cost:
+        restored = solve(spec, prior, problem, names, watch)[..., :h, :w]
+    degraded = spec.operator.picture(problem.y)[..., :h, :w].add(1).div_(2)
+    return (
+        restored,
+        degraded,
+        [{"nfe": cost.nfe, "seconds": cost.seconds / len(names)}] * len(names),
+    )
+
+
+def _from_files(
+    engine: Engine, spec: Spec, sources: Sequence[Source]
+) -> tuple[Tensor, Tensor, list[dict[str, float]]]:
+    """Given measurements are restored just as `restore` would."""
+    photos, (h, w) = [source.read_partner() for source in sources], sources[0].size
+    with engine.metered(engine.prior(spec)) as cost:
+        results = restore_photos(engine, spec, photos, [source.name for source in sources])
+    restored = torch.stack([result.pixels[:, :h, :w] for result in results])
+    degraded = torch.stack([spec.operator.picture(p.pixels[None])[0, :, :h, :w] for p in photos])
+    seconds = cost.seconds / len(sources)
+    spent = [
+        {"nfe": r.spec.calls, "seconds": seconds, "sigma_y": r.noise["sigma_y"]} for r in results
+    ]
+    return restored.to(engine.device), degraded, spent

@@ -91,7 +91,7 @@ def _cells(file: ExperimentFile, given: Overrides, request: Request) -> list[Cel
                 for seed in seeds:
                     spec = request.plus(file.overrides, column, changes, seed, given).resolve()
                     # Rows may differ even in task; the first names the column.
-                    name = name or setting_name(spec.task_option, spec.sigma_y, column)
+                    name = name or setting_name(spec.task_option, spec.noise_label, column)
                     cells.append(Cell(row, name, spec))
     require(len({cell.name for cell in cells}) == count, "two columns come out the same")
     return cells

@@ -19,7 +19,7 @@ from nfcds.execution.progress import Progress
 from nfcds.execution.workers import Emit, run_workers
 from nfcds.experiments.plan import Plan
 from nfcds.jobs.evaluation import Evaluation
-from nfcds.jobs.inputs import shared_inputs
+from nfcds.jobs.inputs import Paths, shared_inputs
 from nfcds.priors.base import Prior
 from nfcds.reports.experiment_files import file_names, write_files
 from nfcds.reports.tracking import Tracker, tracking
@@ -39,7 +39,7 @@ class Estimate:
 
 
 class ExperimentRunner:
-    def __init__(self, plan: Plan, paths: Sequence[str], out: Path | None) -> None:
+    def __init__(self, plan: Plan, paths: Paths, out: Path | None) -> None:
         self.plan, self.out, specs = plan, out, [cell.spec for cell in plan.cells]
         require(launched_rank() is None, "start an experiment once, with trainer.devices=N")
         self.devices = worker_devices(specs[0].trainer)

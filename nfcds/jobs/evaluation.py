@@ -7,7 +7,7 @@ from typing import Any
 from nfcds.config.priors import find_prior
 from nfcds.data.datasets import Source, png
 from nfcds.execution.engine import Engine
-from nfcds.execution.protocol import Batch, evaluate_batch
+from nfcds.execution.protocol import Batch, evaluate_batch, is_grey, spec_for
 from nfcds.jobs.inputs import check_measurable
 from nfcds.jobs.scored import ScoredJob
 from nfcds.jobs.traces import Recorder
@@ -22,7 +22,7 @@ class Evaluation(ScoredJob):
 
     def _traced(self, source: Source) -> bool:
         early = self.ranks.get(source.name, TRACED) < TRACED
-        return early and math.prod(source.size) <= TRACED_PIXELS
+        return early and not source.partner and math.prod(source.size) <= TRACED_PIXELS
 
     def check(self) -> None:
         check_measurable(self.spec, self.inputs)
@@ -37,7 +37,7 @@ class Evaluation(ScoredJob):
         outcomes = evaluate_batch(engine, self.spec, batch, recorder)
         generated = isinstance(self.spec.operator, Nothing)
         for i, ((source, photo), outcome) in enumerate(zip(batch, outcomes, strict=True)):
-            pictures = (outcome.restored, outcome.degraded, photo.pixels)
+            pictures = (outcome.restored, outcome.degraded, outcome.reference)
             pngs = [name for name in self.files(source) if name.endswith(".png")]
             for name, picture in zip(pngs, pictures, strict=False):
                 self.folder.write(name, png(picture))
@@ -50,12 +50,16 @@ class Evaluation(ScoredJob):
         return self.spec.as_dict() | {"given": self.spec.given}
 
     def description(self) -> dict[str, Any]:
+        grey = [source for source in self.inputs.sources if is_grey(self.spec, source)]
+        ran = spec_for(self.spec, grey[0]) if len(grey) == len(self.inputs.sources) else self.spec
         return {
-            "recipe": self.spec.label,
+            "recipe": ran.label,
             "task": self.spec.task_label,
             "values_from": self.spec.origins,
             "prior": self.spec.prior.label,
             "prior_revision": find_prior(self.spec.prior).revision,
+            "grey_images": len(grey),
+            "measured": bool(self.inputs.partner_paths),
             "seed": self.spec.seed,
         }
 

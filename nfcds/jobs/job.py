@@ -80,6 +80,7 @@ class Job(ABC):
         self.claim(self.inputs.sources if fresh else self.pending())
         if fresh:
             discard(self.folder)
+        record.typed = self.spec.request.typed
         record.save(self.folder)
         self.join()
 

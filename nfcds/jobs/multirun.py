@@ -9,7 +9,7 @@ from typing import Any
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.execution.devices import devices, launched_rank
-from nfcds.jobs.inputs import shared_inputs
+from nfcds.jobs.inputs import Paths, shared_inputs
 from nfcds.jobs.job import Job
 from nfcds.results.runs import Runs
 from nfcds.runs.folder import RunFolder, folder_names
@@ -34,7 +34,7 @@ def run_job(job: Job, overwrite: bool, group: str | None = None) -> Any:
 def run_jobs(
     kind: type[Job],
     specs: Mapping[str, Spec],
-    paths: Sequence[str],
+    paths: Paths,
     out: Path | None,
     overwrite: bool,
     for_hydra: Sequence[str],

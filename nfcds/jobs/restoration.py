@@ -66,6 +66,7 @@ class Restoration(Job):
                 folder.forget(result_key(source.name))
         record.inputs |= self.inputs.digests
         record.layout = {"current": self.label}
+        record.typed = today.request.typed
         record.save(folder)
         self.join()
         say_if_retuned(folder, [self.spec], [today])

@@ -1,6 +1,7 @@
 """What `evaluate` and `score` share: scores per image, and their summary."""
 
 import json
+import logging
 import math
 from abc import abstractmethod
 from functools import cached_property
@@ -18,11 +19,13 @@ from nfcds.errors import require
 from nfcds.execution.devices import devices
 from nfcds.jobs.job import Job
 from nfcds.metrics.distances import distances, feature_network
-from nfcds.metrics.scores import SCORES
+from nfcds.metrics.scores import MAX_PSNR, SCORES
 from nfcds.reports.tables import csv
 from nfcds.reports.tracking import tracking
-from nfcds.results.run import Run
+from nfcds.results.run import Run, protocol_text
 from nfcds.runs.migrations import FORMAT_VERSION
+
+log = logging.getLogger(__name__)
 
 PICTURED = 32  # the first images also get their reference and measurement saved
 
@@ -52,7 +55,11 @@ class ScoredJob(Job):
             feature_network(self.spec.metrics.features)  # before any sampling is spent
         super().open(overwrite)
         config = {"format_version": FORMAT_VERSION, **self.config(), "inputs": self.inputs.paths}
+        if self.inputs.partner_paths and self.command == "evaluate":
+            config["measured"] = self.inputs.partner_paths
         self.folder.write("config.yaml", dump_yaml(config))
+        if self.spec.data.grey == "rgb" and any(source.grey for source in self.inputs.sources):
+            log.warning("With data.grey=rgb, grey images get three noises and score too high.")
 
     def finish(self, group: str | None = None) -> Run:
         run = self.summarise()
@@ -66,6 +73,7 @@ class ScoredJob(Job):
         results: list[Any] = [self.result(source) for source in sources]
         assert None not in results, "a finished run has a result for every image"
         rows = pd.DataFrame(results, columns=[*SCORES, "nfe", "seconds"])
+        rows["psnr"] = rows["psnr"].clip(upper=MAX_PSNR)
         rows.insert(0, "image", [source.name for source in sources])
         # A score that is newer than some of the results has no mean.
         means = {s: rows[s].mean() if all(s in r for r in results) else math.nan for s in SCORES}
@@ -79,6 +87,9 @@ class ScoredJob(Job):
             **self.description(),
             "lpips_network": self.spec.metrics.lpips,
             "scored_on": "8-bit" if self.spec.metrics.rounded else "float",
+            "channel": self.spec.metrics.channel,
+            "border": self.spec.metrics.border,
+            "protocol": protocol_text(self.spec.values),
             "version": nfcds.__version__,
             "inputs_digest": digest(self.inputs.digests),
         }

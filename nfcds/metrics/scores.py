@@ -17,6 +17,8 @@ from torch import Tensor, nn
 from nfcds.errors import UserError, first_line
 from nfcds.priors.files import find
 
+MAX_PSNR = 100.0  # of identical images, whose own is infinite
+LUMA = (65.481, 128.553, 24.966)  # BT.601, in levels above 16
 SSIM_WINDOW = 11
 LPIPS_MIN_SIDE = {"vgg": 16, "alex": 31, "none": math.inf}
 WHOLE = 1024**2  # an image of more pixels is scored in blocks, to bound memory
@@ -24,19 +26,25 @@ BLOCK = 512
 
 
 class Scorer:
-    """Scores batches (N, 3, H, W) on the [0, 1] scale. A score that is undefined is NaN."""
+    """Scores batches (N, 3 or 1, H, W) on the [0, 1] scale. A score that is undefined is NaN."""
 
     def __init__(self, lpips: str, device: torch.device) -> None:
         self.lpips = lpips
         self.network = nn.Identity() if lpips == "none" else _load_lpips(lpips).to(device)
 
     @torch.no_grad()
-    def __call__(self, images: Tensor, references: Tensor) -> list[dict[str, float]]:
+    def __call__(
+        self, images: Tensor, references: Tensor, channel: str = "rgb", border: int = 0
+    ) -> list[dict[str, float]]:
+        inside = slice(border, -border or None)
+        images, references = images[..., inside, inside], references[..., inside, inside]
         columns = dict.fromkeys(SCORES, [math.nan] * len(images))
         with torch.autocast(images.device.type, enabled=False):
             for name, score in SCORES.items():
                 if min(images.shape[-2:]) >= score.least_side(self.lpips):
-                    columns[name] = score.measure(self, images, references).tolist()
+                    on_luma = channel == "y" and not score.needs_colour
+                    pair = (_luma(each) if on_luma else each for each in (images, references))
+                    columns[name] = score.measure(self, *pair).tolist()
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -44,6 +52,7 @@ class Scorer:
 class Score:
     """Attributes:
     measure: From the scorer, images and references to a value per image.
+    needs_colour: Whether it is taken on RGB even under `metrics.channel=y`.
     least_side: Of the images that it can score, given the LPIPS network.
     """
 
@@ -51,13 +60,23 @@ class Score:
     measure: Callable[[Scorer, Tensor, Tensor], Tensor]
     higher_is_better: bool
     decimals: int = 4
+    needs_colour: bool = False
     least_side: Callable[[str], float] = lambda network: 1
+
+
+def _luma(images: Tensor) -> Tensor:
+    """Y from 16 to 235, unrounded. A grey image is its own Y, as in the SR papers' code."""
+    if images.shape[1] == 1:
+        return images
+    weights = images.new_tensor(LUMA).view(3, 1, 1)
+    return ((images.clamp(0, 1) * weights).sum(1, keepdim=True) + 16) / 255
 
 
 def _psnr(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
     from torchmetrics.functional.image import peak_signal_noise_ratio as psnr
 
-    return psnr(images.clamp(0, 1), references, 1.0, reduction="none", dim=(1, 2, 3)).view(-1)
+    found = psnr(images.clamp(0, 1), references, 1.0, reduction="none", dim=(1, 2, 3))
+    return found.view(-1).clamp(max=MAX_PSNR)
 
 
 def _ssim(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
@@ -73,13 +92,20 @@ def _ssim(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
 
 def _lpips(scorer: Scorer, images: Tensor, references: Tensor) -> Tensor:
     network = scorer.network
+    images, references = images.expand(-1, 3, -1, -1), references.expand(-1, 3, -1, -1)
     return _blockwise(lambda a, b: network(a, b, normalize=True).flatten(), images, references)
 
 
 SCORES = {
     "psnr": Score("PSNR", _psnr, higher_is_better=True, decimals=2),
     "ssim": Score("SSIM", _ssim, higher_is_better=True, least_side=lambda _: SSIM_WINDOW),
-    "lpips": Score("LPIPS", _lpips, higher_is_better=False, least_side=LPIPS_MIN_SIDE.__getitem__),
+    "lpips": Score(
+        "LPIPS",
+        _lpips,
+        higher_is_better=False,
+        needs_colour=True,
+        least_side=LPIPS_MIN_SIDE.__getitem__,
+    ),
 }
 """Tables, reports, claims and sweeps all follow this list."""
 

@@ -18,7 +18,8 @@ PAIRING = (
 def difference(score: str, ours: Sequence[Run], theirs: Sequence[Run]) -> Difference:
     """Over the images that both sides scored alike, each averaged over its side's seeds."""
     a, b = per_image(ours, score), per_image(theirs, score)
-    known = [_references(side[0]) for side in (ours, theirs)]
+    both_ran = all("task" in side[0].settings for side in (ours, theirs))
+    known = [_files(side[0], both_ran) for side in (ours, theirs)]
     names = [n for n in a.index if n in b.index]
     names = [n for n in names if not all(known) or known[0].get(n) == known[1].get(n)]
     if mismatch(ours[0], theirs[0], score):
@@ -49,13 +50,19 @@ def per_image(runs: Sequence[Run], score: str) -> pd.Series:
 def mismatch(ours: Run, theirs: Run, score: str) -> str:
     """The first setting that gave two runs another problem, or scored them in another way."""
     a, b = _protocol(ours, score), _protocol(theirs, score)
+    if not any(run.summary.get("grey_images") for run in (ours, theirs)):
+        del a["data.grey"]
     return next((key for key in a if a[key] != b.get(key, a[key])), "")
 
 
 def _protocol(run: Run, score: str) -> Overrides:
-    """The outputs given to `score` have no task, and so pair with any."""
-    heads = ("task", "the file of task.", "data.", "metrics.")
-    found = {key: value for key, value in run.settings.items() if key.startswith(heads)}
+    """The outputs given to `score` have no task, and pair with any. With given measurements, the
+    task is only the recipe's model of them."""
+    found = {k: v for k, v in run.settings.items() if k.startswith(("data.", "metrics."))}
+    if "task" in run.settings:
+        found["--measured"] = measured = bool(run.summary.get("measured"))
+        heads = () if measured else ("task", "the file of task.")
+        found |= {key: value for key, value in run.settings.items() if key.startswith(heads)}
     if not found["data.size"]:
         del found["data.resize"]
     if score != "lpips":
@@ -63,7 +70,7 @@ def _protocol(run: Run, score: str) -> Overrides:
     return found
 
 
-def _references(run: Run) -> dict[str, str]:
-    """The digest of each reference file, if the run's state came with it."""
+def _files(run: Run, with_measurements: bool) -> dict[str, str]:
+    """The digests of each image's files, if the run's state came with it."""
     inputs = run.record.inputs if run.record else {}
-    return {name: digests.partition("+")[0] for name, digests in inputs.items()}
+    return {n: both if with_measurements else both.partition("+")[0] for n, both in inputs.items()}

@@ -111,6 +111,7 @@ class Experiment:
             {"row": cell.row, "column": cell.column}
             | {key: run.summary.get(key) for key in keys}
             | {key: run.summary[key] for key in extras if key in run.summary}
+            | {"protocol": run.protocol}
             | {"what differs": self._contrasts[_short(cell.column)][cell.row]}
             for cell, run in self.cells
         ).astype(dict.fromkeys(SCORES, float))

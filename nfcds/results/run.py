@@ -16,7 +16,7 @@ from PIL import Image
 from nfcds.config.overrides import Overrides
 from nfcds.config.spec import RUN_DEFAULTS, deciding
 from nfcds.errors import UserError, first_line, require
-from nfcds.metrics.scores import SCORES, number, titles
+from nfcds.metrics.scores import MAX_PSNR, SCORES, number, titles
 from nfcds.runs.folder import RunFolder
 from nfcds.runs.migrations import FORMAT_VERSION, upgrade_config
 from nfcds.runs.record import Record, read_record
@@ -66,7 +66,13 @@ class Run:
     @property
     def protocol(self) -> str:
         """How it was scored, in words."""
-        return f"scores on {self.summary['scored_on']} RGB output"
+        capped = (
+            f", with PSNR capped at {MAX_PSNR:g} dB"
+            if self.scores["psnr"].max() == MAX_PSNR
+            else ""
+        )
+        grey = ", grey images as one channel" if self.summary.get("grey_images") else ""
+        return protocol_text(self.settings) + grey + capped
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -113,6 +119,14 @@ class Run:
         from nfcds.results.experiment_plots import methods
 
         return methods({name: {"restored": [self]} for name in self.pictured[:4]})
+
+
+def protocol_text(settings: Overrides) -> str:
+    settings = RUN_DEFAULTS | settings
+    output = f"{'8-bit' if settings['metrics.rounded'] else 'float'} RGB output"
+    on_y = settings["metrics.channel"] == "y"
+    text = f"PSNR and SSIM on Y (BT.601) of {output}" if on_y else f"scores on {output}"
+    return text + (f", less a border of {n} pixels" if (n := settings["metrics.border"]) else "")
 
 
 def thumbnail(path: Path) -> Image.Image | None:

@@ -14,7 +14,7 @@ from nfcds.metrics.scores import number, titles
 from nfcds.metrics.statistics import FEWEST_IMAGES, Difference
 from nfcds.results import sweep_plots
 from nfcds.results.contrast import value_text
-from nfcds.results.run import read_csv
+from nfcds.results.run import protocol_text, read_csv
 from nfcds.runs.record import Record
 
 FRONT = ("psnr", "lpips")
@@ -97,7 +97,8 @@ class Sweep:
     def description(self) -> str:
         findings, settings = self.findings, self.record.specs[self.studies[0]].settings
         return (
-            f"Prior {settings.get('prior.source', settings['prior'])}, {self.titles['lpips']}. "
+            f"Prior {settings.get('prior.source', settings['prior'])}, {self.titles['lpips']}, "
+            f"{protocol_text(settings)}. "
             f"The search used {len(self.record.inputs) - findings.held_out} images "
             f"and held {findings.held_out} back. The winner has {findings.rule}. Differences are "
             "winner minus reference on the held-out images, with 95% bootstrap intervals; "

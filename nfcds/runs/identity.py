@@ -61,7 +61,12 @@ def refuse_changes(folder: RunFolder, changes: Sequence[str]) -> None:
 
 def say_if_retuned(folder: RunFolder, stored: Iterable[Spec], today: Iterable[Spec]) -> None:
     pairs = zip(stored, today, strict=True)
-    if keys := {k: None for a, b in pairs for k, v in a.values.items() if b.values.get(k) != v}:
+    if keys := {
+        k: None
+        for a, b in pairs
+        for k, v in a.values.items()
+        if b.values.get(k) != v and k.startswith(GROUPS)
+    }:
         log.info(
             "%s goes on with the values it began with, which are not today's for %s.",
             folder.path,
@@ -135,6 +140,7 @@ class Identity:
             say_if_retuned(folder, specs.values(), self.specs_on(()).values())
         record.specs = {label: stored_spec(spec) for label, spec in specs.items()}
         record.inputs = dict(self.inputs)
+        record.typed = next((spec.request.typed for spec in specs.values()), "")
         return record
 
 

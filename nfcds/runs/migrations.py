@@ -29,6 +29,7 @@ CLASSES = {
     "method": {"DDNRLG": "dd_nrlg", "DDRM": "ddrm", "DDNM": "ddnm", "DDPG": "ddpg"}
     | {"IDPG": "idpg", "DiffPIR": "diffpir", "DDIM": "ddim"},
 }
+THEN = {"data.grey": "rgb"}
 FIGURES = {"fig1": "trajectories", "fig2": "trajectories", "fig3": "spectra", "fig4": "methods"}
 
 
@@ -167,8 +168,9 @@ def _spec(flat: Overrides) -> dict[str, Any]:
     notes = {key: value for key, value in flat.items() if " " in key}
     if "the preset" in notes:
         notes["the preset"] = "none" if notes["the preset"] == digest([], 6) else UNKNOWN
-    row = _row(flat)
-    return {"settings": deciding(_named(flat)) | notes, "row": row and row.as_dict()}
+    row = _row(flat) or Row()
+    row.set |= THEN
+    return {"settings": deciding(_named(flat)) | THEN | notes, "row": row.as_dict()}
 
 
 def _number(value: Any) -> float:
@@ -249,5 +251,5 @@ def _sweep(stored: dict[str, Any], folder: RunFolder) -> dict[str, Any]:
         layout["winners"] |= dict(zip(settings["studies"], numbers, strict=False))
         layout["rule"] = "".join(re.findall(r"The winner has (.*?)\. Differences", page))
         layout["baseline"] = next(iter(re.findall(r"held-out PSNR against (.*?)<", page)), "")
-    table = [row.as_dict() for row in _table()]
+    table = [row.as_dict() | {"set": row.set | THEN} for row in _table()]
     return {"specs": specs, "fixed": fixed, "table": table, "layout": layout}

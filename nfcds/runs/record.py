@@ -21,6 +21,7 @@ class StoredSpec(BaseModel):
 
 class Record(BaseModel):
     """Attributes:
+    typed: The command that last worked here.
     specs: By cell or study; a lone spec has the label "".
     fixed: What else may not change, such as a sweep's space.
     inputs: A digest per image name.
@@ -31,6 +32,7 @@ class Record(BaseModel):
     format_version: int = FORMAT_VERSION
     command: str
     id: str = Field(default_factory=lambda: uuid.uuid4().hex[:8])
+    typed: str = ""
     specs: dict[str, StoredSpec] = {}
     fixed: dict[str, Any] = {}
     inputs: dict[str, str] = {}

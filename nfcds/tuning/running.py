@@ -17,7 +17,7 @@ from nfcds.errors import require, suggest
 from nfcds.execution.devices import worker_devices
 from nfcds.execution.progress import Progress
 from nfcds.execution.workers import run_workers
-from nfcds.jobs.inputs import check_measurable, inputs_for
+from nfcds.jobs.inputs import Paths, check_measurable, inputs_for
 from nfcds.metrics.scores import SCORES, number
 from nfcds.reports.tracking import Tracker, tracking
 from nfcds.results.sweep import FRONT, Sweep
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 @advice.quietly()
 def run_sweep(
-    studies: Sequence[Study], paths: Sequence[str], out: Path | None, overwrite: bool, command: str
+    studies: Sequence[Study], paths: Paths, out: Path | None, overwrite: bool, command: str
 ) -> Sweep:
     """`command` signs the preset's rows."""
     spec = studies[0].base

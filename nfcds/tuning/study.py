@@ -117,7 +117,7 @@ def read_studies(path: Path | None, given: Overrides, request: Request) -> list[
         for layer in narrowed(file.studies, given):
             fixed = merge([file.overrides, layer])
             study = Study(request, fixed, given, space, file.references, has_file=bool(path))
-            name = setting_name(study.base.task_option, study.base.sigma_y, layer)
+            name = setting_name(study.base.task_option, study.base.noise_label, layer)
             studies[name] = replace(study, name=name, space=_typed(study))
             if "schedule.steps" in study.implied:
                 log.info("One call injects no noise: searching with %d steps.", STEPS_TO_FILTER)

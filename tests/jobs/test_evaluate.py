@@ -129,8 +129,8 @@ def test_running_out_of_memory_halves_the_batch(cli, photos, pixels, monkeypatch
 
 def test_score_refuses_outputs_that_have_no_partner(cli, photos):
     shutil.copytree(photos(2), "theirs")
-    Path("theirs/01.png").rename("theirs/01_restored.png")
-    assert "01_restored.png has no reference" in cli.refuses(
+    Path("theirs/01.png").rename("theirs/07_restored.png")
+    assert "07_restored.png has no reference" in cli.refuses(
         "score", "theirs", "--reference", "photos"
     )
     assert "is 40 × 40" in cli.refuses("score", photos(2, 40, "large"), "--reference", "photos")

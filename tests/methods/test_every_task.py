@@ -7,7 +7,7 @@ import torch
 from nfcds.config.resolving import resolve
 from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import mean_scores
-from nfcds.jobs.inputs import inputs_for
+from nfcds.jobs.inputs import Paths, inputs_for
 
 pytestmark = pytest.mark.quality
 
@@ -28,7 +28,7 @@ def test_no_method_is_worse_than_the_back_projection(engine, task, sigma_y, requ
 
     def lpips(choice):
         settings = resolve({"task": task, "task.sigma_y": sigma_y, "data.limit": 2}, choice)
-        sources = inputs_for(settings, [], None).sources
+        sources = inputs_for(settings, Paths()).sources
         return np.mean(mean_scores(engine, settings, sources)["lpips"])
 
     plain = lpips({"schedule": "back_projection"})

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from nfcds.config.classes import arguments_of, parameters
 from nfcds.config.overrides import GROUPS, Overrides, flatten
-from nfcds.config.parts import Part, arguments_of, parameters
+from nfcds.config.parts import Part
 from nfcds.config.spec import DEFAULT_OPTIONS
 
 

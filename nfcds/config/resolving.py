@@ -8,9 +8,10 @@ from typing import Any
 
 from nfcds.config.options import expanded, option
 from nfcds.config.overrides import GROUPS, Overrides, choice, flatten, merge, without_option
-from nfcds.config.parts import Part, checked
+from nfcds.config.parts import Part
 from nfcds.config.rows import Preset, Row, first_match, shipped_table
 from nfcds.config.spec import DEFAULT_OPTIONS, RunSettings, Spec
+from nfcds.config.values import checked
 from nfcds.config.yaml_files import validated
 from nfcds.errors import UserError, require, suggest
 
@@ -85,6 +86,8 @@ class Request:
         others["data"] = kept | others.get("data", {})
 
         origins = [f"preset {each.origin(sigma_y)}" for each in tuned[-1:]]
+        if tuned and tuned[-1].made_by.prior not in ("", parts["prior"].label):
+            origins[0] += f", found with the prior {tuned[-1].made_by.prior}"
         if applied.set or applied.sigma_y:
             source = "built-in" if applied is row else "the preset's other"
             origins.append(f"{source} {applied.origin(sigma_y)}")

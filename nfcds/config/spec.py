@@ -16,8 +16,9 @@ from pydantic import (
 )
 
 from nfcds.config.overrides import GROUPS, Overrides, flatten
-from nfcds.config.parts import Part, PerStep
+from nfcds.config.parts import Part
 from nfcds.config.rows import Row
+from nfcds.config.values import PerStep
 from nfcds.config.yaml_files import Strict
 from nfcds.data.datasets import Data
 from nfcds.errors import require, suggest

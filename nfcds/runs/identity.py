@@ -161,7 +161,8 @@ def begin(folder: RunFolder, overwrite: bool) -> Record | None:
 
 def discard(folder: RunFolder) -> None:
     """Removes all that nfcds wrote in a locked folder, an experiment's cells included."""
-    for state in list(folder.path.glob(f"cells/*/*/*/{STATE}")):
+    recorded = (folder.state / "run.json").exists()  # else the cells are not known to be its own
+    for state in list(folder.path.glob(f"cells/*/*/*/{STATE}")) if recorded else ():
         cell = RunFolder(state.parent)
         upgrade_receipts(cell)
         cell.clear()

@@ -12,6 +12,7 @@ from typing import Any
 
 import yaml
 
+from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, SHAPING, Overrides, flatten
 from nfcds.config.parts import Part
 from nfcds.config.rows import Row, first_match
@@ -83,12 +84,9 @@ def upgrade_config(content: dict[str, Any]) -> dict[str, Any]:
             sections[group][name] = value
     level = flat.get("task.sigma_y")
     filled = row.values(level) if row and isinstance(level, int | float) else {}
-    given = [
-        key
-        for key in named
-        if key in filled and round(_number(named[key]) - _number(filled[key]), 6)
-    ]
-    given += [key for key in named if key not in filled and not _is_default(key, named)]
+    for group in (group for group in RECIPE if named.get(group) in options(group)):
+        filled = flatten({group: Part.chosen(group, named[group]).defaults}) | filled
+    given = [key for key, value in named.items() if value != _like(value, filled.get(key, ...))]
     return content | sections | {"format_version": FORMAT_VERSION, "given": given}
 
 
@@ -173,17 +171,9 @@ def _spec(flat: Overrides) -> dict[str, Any]:
     return {"settings": deciding(_named(flat)) | THEN | notes, "row": row.as_dict()}
 
 
-def _number(value: Any) -> float:
-    return value if isinstance(value, int | float) else int(digest(value, 6), 16)
-
-
-def _is_default(key: str, named: Overrides) -> bool:
-    group, _, name = key.partition(".")
-    if group not in RECIPE or not name or f"{group}._target_" in named:
-        return False
-    with suppress(ValueError):
-        return Part.chosen(group, named[group]).defaults.get(name) == named[key]
-    return False
+def _like(value: Any, filled: Any) -> Any:
+    """An interpolated count was rounded."""
+    return round(filled) if type(value) is int and type(filled) is float else filled
 
 
 def _precision(folder: RunFolder) -> Overrides:

@@ -132,3 +132,15 @@ def test_a_score_is_added_in_one_place(cli, monkeypatch):
     assert nfcds.experiment("e.yaml", *QUICK).verdicts["images"][0] == 4
     sweep = nfcds.sweep(*QUICK, "sweep.objective=worst", "sweep.trials=4")
     assert sweep.winner(sweep.studies[0])["worst"] == sweep.trials["worst"].min()
+
+
+def test_an_objects_own_setting_can_be_swept(root, monkeypatch):
+    monkeypatch.syspath_prepend(root / "examples")
+    from my_filter import Ring
+
+    Path("s.yaml").write_text("space: {filter.inner: [10, 90]}")
+    sweep = nfcds.sweep("s.yaml", *QUICK, *SEARCH, "sweep.holdout=0", filter=Ring(outer=150))
+    run = nfcds.evaluate(
+        *QUICK, "filter._target_=my_filter.Ring", "filter.outer=150", "filter.inner=90"
+    )
+    assert run.summary["psnr"] == pytest.approx(sweep.trials.set_index("filter.inner")["psnr"][90])

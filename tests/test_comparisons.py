@@ -252,3 +252,14 @@ def test_a_saved_config_switches_as_its_command_would():
     nfcds.evaluate(*QUICK, "filter=none", "schedule.v_start=0.5", out="e")
     for change in ("filter=nfcds", "method=ddrm"):
         assert settings(change, preset="e/config.yaml") == settings(change, "schedule.v_start=0.5")
+
+
+@pytest.mark.parametrize("wrong", [None, 3])
+def test_what_is_no_filter_is_not_taken_for_the_default(wrong):
+    with pytest.raises(nfcds.UserError, match=r"needs a name|must be callable"):
+        nfcds.evaluate(*QUICK, filter=wrong)
+
+
+def test_a_presets_stored_values_make_another_run(root):
+    old = psnr("filter=none", preset=root / "nfcds/runs/format_1.yaml")
+    assert psnr("filter=none") != old == psnr("schedule=fast_unfiltered")

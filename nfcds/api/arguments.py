@@ -48,7 +48,8 @@ class Arguments:
 
     @classmethod
     def of(cls, words: Iterable[Any], keywords: Mapping[str, Any]) -> "Arguments":
-        named = {SHORT.get(key, key): value for key, value in keywords.items() if value is not None}
+        stated = {k: v for k, v in keywords.items() if v is not None or k in GROUPS}
+        named = {SHORT.get(key, key): value for key, value in stated.items()}
         if isinstance(given := named.get("filter"), Mapping) and "_target_" not in given:
             named["filter"] = {"name": "nfcds", **given}
         found = cls()

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from nfcds.config.classes import arguments_of, parameters
+from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, Overrides, flatten
 from nfcds.config.parts import Part
 from nfcds.config.spec import DEFAULT_OPTIONS
+from nfcds.errors import require
 
 
 def from_python(settings: Mapping[str, Any]) -> Overrides:
@@ -25,6 +27,7 @@ def from_python(settings: Mapping[str, Any]) -> Overrides:
 
 def _of_object(group: str, thing: Any) -> Overrides:
     """One of our classes stands for its name and arguments. Any other object is used as it is."""
+    require(thing is not None, f"{group} needs a name, such as {options(group)[-1]!r}, not None")
     if inspect.isclass(thing):
         return {f"{group}._target_": thing}
     part = Part.chosen(group, DEFAULT_OPTIONS[group], instance=thing)

@@ -47,6 +47,7 @@ class Part:
     def chosen(cls, group: str, name: str, target: Any = None, instance: Any = None) -> "Part":
         """The option `name`, unless a `target` or an `instance` takes its place."""
         if instance is not None:
+            _require_usable(group, instance)
             target = instance if inspect.isroutine(instance) else type(instance)
         factory = imported(target or option(group, name)["_target_"])
         if not target:
@@ -131,10 +132,7 @@ class Part:
         }
         shaping = {name: arguments.pop(key) for name, key in self.shaping.items()}
         built = self.factory(**arguments) if self.instance is None else self.instance
-        if base := BASES.get(self.group):
-            require(isinstance(built, base), f"{self.name} must be a subclass of {dotted(base)}")
-        else:
-            require(callable(built), f"{self.name} must be callable as (noise, step)")
+        _require_usable(self.group, built)
         return Shaped(built, Shaping(**shaping)) if shaping else built
 
     def as_dict(self) -> dict[str, Any]:
@@ -149,6 +147,14 @@ class Part:
         return {
             f"the file of {self.group}.{name}": _digest(thing) for name, thing in things.items()
         }
+
+
+def _require_usable(group: str, thing: Any) -> None:
+    name = dotted(thing)
+    if base := BASES.get(group):
+        require(isinstance(thing, base), f"{name} must be a subclass of {dotted(base)}")
+    else:
+        require(callable(thing), f"{name} must be callable as (noise, step)")
 
 
 def _digest(thing: Any) -> str:

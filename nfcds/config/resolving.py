@@ -89,7 +89,7 @@ class Request:
         if tuned and tuned[-1].made_by.prior not in ("", parts["prior"].label):
             origins[0] += f", found with the prior {tuned[-1].made_by.prior}"
         if applied.set or applied.sigma_y:
-            source = "built-in" if applied is row else "the preset's other"
+            source = "built-in" if applied is row else "the preset's stored"
             origins.append(f"{source} {applied.origin(sigma_y)}")
         fields: dict[str, Any] = dict(validated(RunSettings, others)) | parts
         return Spec(
@@ -170,7 +170,7 @@ def _sections(settings: Overrides) -> tuple[Sections, dict[str, Any]]:
 
 def _option_name(group: str, names: Mapping[str, Any], given: Sections) -> str:
     """A stored plug-in is named by its path, which is no option."""
-    plug_in = names[group] == given[group].get("_target_")
+    plug_in = names[group] == given[group].get("_target_", ...)
     return DEFAULT_OPTIONS[group] if plug_in else str(names[group])
 
 

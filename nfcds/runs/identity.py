@@ -95,6 +95,8 @@ class Identity:
 
         def asked(spec: Spec) -> Overrides:
             named = {*spec.given, *spec.preset_values}
+            if spec.applied != spec.row:  # the preset's own table
+                named |= set(spec.values)
             return {k: v for k, v in settings_of(spec).items() if k in named or " " in k}
 
         specs = {label: asked(spec) for label, spec in self.specs_on(()).items()}

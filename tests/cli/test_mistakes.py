@@ -23,6 +23,7 @@ from nfcds.errors import UserError
         ("evaluate data.sise=3", "did you mean data.size"),
         ("evaluate trainer.device=3", "did you mean devices"),
         ("evaluate method=ddpg filter.r_thresh=3", "filter=none"),
+        ("evaluate filter=null", "unknown filter"),
         ("evaluate nowhere", "no such file or folder: nowhere"),
         ("evaluate task.sigma_y=-0.1", "task.sigma_y"),
         ("evaluate task.sigma_y=25", "task.sigma_y"),

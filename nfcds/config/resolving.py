@@ -91,6 +91,8 @@ class Request:
         if applied.set or applied.sigma_y:
             source = "built-in" if applied is row else "the preset's stored"
             origins.append(f"{source} {applied.origin(sigma_y)}")
+        if (exact["method"], exact["schedule"], exact["filter"]) == ("dd_nrlg", "fast", "none"):
+            origins.append("they suit the filter, and schedule=fast_unfiltered does best without")
         fields: dict[str, Any] = dict(validated(RunSettings, others)) | parts
         return Spec(
             **fields,

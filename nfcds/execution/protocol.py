@@ -86,14 +86,24 @@ def evaluate_batch(engine: Engine, spec: Spec, batch: Batch, watch: Watch = None
     return [Outcome(*each) for each in zip(restored, degraded, references, rows, strict=True)]
 
 
-def mean_scores(engine: Engine, spec: Spec, sources: Sequence[Source]) -> dict[str, list[float]]:
-    """For each score a value per image, averaged over `sweep.seeds` seeds. Nothing is saved."""
+def mean_scores(
+    engine: Engine,
+    spec: Spec,
+    sources: Sequence[Source],
+    look: Callable[[Source, Outcome], None] | None = None,
+) -> dict[str, list[float]]:
+    """For each score a value per image, averaged over `sweep.seeds` seeds.
+
+    Nothing is saved, but `look` is shown each outcome of the first seed.
+    """
     totals = {source.name: np.zeros(len(SCORES)) for source in sources}
     for seed in range(spec.seed, spec.seed + spec.sweep.seeds):
         work = partial(evaluate_batch, engine, spec.changed({"seed": seed}))
         for batch in Workload.of(spec).batches(sources, engine.device):
             for source, outcome in zip(batch, engine.within_memory(work, load(batch)), strict=True):
                 totals[source.name] += [outcome.row[name] for name in SCORES]
+                if look and seed == spec.seed:
+                    look(source, outcome)
     means = np.array(list(totals.values())).T / spec.sweep.seeds
     return dict(zip(SCORES, means.tolist(), strict=True))
 

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
-.PHONY: demo test test-quality test-postgres test-wheel
+.PHONY: demo test test-scripts test-quality test-postgres test-wheel
 
 $(TOOLS): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -18,6 +18,9 @@ test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/pytest --quiet --numprocesses 2 -m "not quality"
+
+test-scripts:  ## Lint the page's JavaScript and CSS. It needs Node.js.
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
 test-quality: $(TOOLS)  ## Every method on every task, with the real prior.
 	$(BIN)/pytest --quiet --numprocesses 2 -m quality

@@ -10,7 +10,6 @@ import sys
 import pandas as pd
 import peer
 from common import KEPT, PAPER_RECIPE, SEEDS, SETTINGS, scores, settings_of
-
 from nfcds.results.figures import ACCENT, BLUE, encoded, new_figure
 
 ROWS = {

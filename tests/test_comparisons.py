@@ -157,8 +157,8 @@ def test_a_winner_that_does_not_hold_is_not_recommended(photos, monkeypatch):
     confirm = worker.Worker._confirm
     monkeypatch.setattr(worker.Worker, "_confirm", lambda *a: (held_out.append(1), confirm(*a)))
 
-    def overfitted(engine, spec, sources):
-        found = scores(engine, spec, sources)
+    def overfitted(engine, spec, *more):
+        found = scores(engine, spec, *more)
         shift = 0 if spec.filter.name == "none" else -9 if held_out else 9
         return found | {"psnr": [value + shift for value in found["psnr"]]}
 
@@ -166,6 +166,8 @@ def test_a_winner_that_does_not_hold_is_not_recommended(photos, monkeypatch):
     found = nfcds.sweep(photos(24), *BY_PSNR, "sweep.holdout=0.5", "sweep.trials=3")
     assert "worse than unfiltered in PSNR" in found.advice[0]
     assert not any("Use the winners" in line for line in found.advice)
+    page = (found.path / "report.html").read_text()
+    assert "It did not hold" in page and "To use" not in page
 
 
 def test_a_rule_that_no_trial_meets_is_said_so():

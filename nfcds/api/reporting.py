@@ -1,17 +1,22 @@
 """Reading saved folders, and comparing them."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from nfcds.api.arguments import Where, as_path
 from nfcds.errors import require
-from nfcds.reports import pages
-from nfcds.reports.page import Section, is_page, render
+from nfcds.figures import model
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.reports.explorer.page import is_page, render
+from nfcds.reports.files import PAGE, write_figures, write_report, write_tables
+from nfcds.reports.latex import ARTICLE, latex
+from nfcds.reports.paper import paper_tables
+from nfcds.results.albums import albums
 from nfcds.results.experiment import Experiment
 from nfcds.results.loading import Saved, evaluations_in, load_folder
 from nfcds.results.restored import Restored
@@ -33,9 +38,18 @@ class Report:
     path: Path
     runs: Runs
     tables: list[pd.DataFrame]
+    contents: Contents = field(repr=False)
 
     def figure(self) -> Figure:
-        return self.runs.figure()
+        return self.contents.headline
+
+    def figures(self) -> dict[str, Figure]:
+        """Every chart of the page, by the place of its file."""
+        return self.contents.figures()
+
+    def latex(self, intervals: bool = False, width: float = ARTICLE) -> str:
+        """The paper's table, for a text that is `width` points wide."""
+        return latex(paper_tables(self.contents, intervals), width)
 
 
 def load(folder: str | os.PathLike) -> Saved:
@@ -49,33 +63,67 @@ def report(*folders: Any, out: Where = None, overwrite: bool = False) -> Report:
     paths = [Path(each if isinstance(each, str | os.PathLike) else each.path) for each in given]
     require(paths, "name the run folders to compare")
     evaluations: dict[str, Run] = {}
-    sections: list[Section] = []
+    others: list[Saved] = []
     for path in paths:
-        match saved := load_folder(path):
-            case Sweep():
-                sections += pages.of_sweep(saved)
-            case Restored():
-                sections += pages.of_restored(saved)
-            case Experiment() if len(paths) == 1:
-                sections += pages.of_experiment(saved)
-            case _:
-                evaluations |= {str(folder): run for folder, run in evaluations_in(path).items()}
-                for each in saved.values() if isinstance(saved, Runs) else ():
-                    sections += pages.of_restored(each) if isinstance(each, Restored) else []
+        saved = load_folder(path, unfinished=True)
+        alone = isinstance(saved, Experiment | Run) and len(paths) == 1
+        found = {} if isinstance(saved, Sweep | Restored) else evaluations_in(path, unfinished=True)
+        evaluations |= {str(folder): run for folder, run in found.items()}
+        others += [saved] if alone or not found else []
 
     runs = Runs(Path(), evaluations)
-    sections = (pages.of_runs(runs) if runs else []) + sections
-    page = _write(render("Comparison", sections), paths, as_path(out), overwrite)
-    return Report(page, runs, [table for section in sections for table in section.tables])
+    parts = others if len(paths) == 1 and others else [*([runs] if runs else []), *others]
+    contents = _joined(parts)
+    page = _write(contents, parts[0], paths, as_path(out), overwrite)
+    tables = [table for part in parts for table in _printed(part) if len(table)]
+    return Report(page, runs, tables, contents)
 
 
-def _write(page: str, paths: list[Path], out: Path | None, overwrite: bool) -> Path:
+def _joined(parts: list[Saved]) -> Contents:
+    """Sweeps and restored photos pair with nothing, so they stand beside the evaluations."""
+    if len(parts) == 1:
+        return _contents(parts[0])
+    groups, told, each = [], [], [*map(_contents, parts)]
+    reports = [contents.report for contents in each]
+    for part, contents in zip(parts, each, strict=True):
+        name = "evaluations" if part.path == Path() else str(part.path)
+        told.append((name, contents.answer.headline))
+        for group in contents.report.groups:
+            groups.append(replace(group, name=": ".join(filter(None, [name, group.name]))))
+    answer = model.Answer("", details=pd.DataFrame(told, columns=["folder", "what it found"]))
+    scores = max((report.scores for report in reports), key=len)
+    progress = "; ".join(report.progress for report in reports if report.progress)
+    return Contents(model.Report("Comparison", scores, groups, answer, progress=progress))
+
+
+def _contents(part: Saved) -> Contents:
+    if isinstance(part, Restored):
+        return albums(part.path.resolve().name, {"restored": part})
+    return part.contents
+
+
+def _printed(part: Saved) -> list[pd.DataFrame]:
+    match part:
+        case Experiment():
+            return part.printed
+        case Sweep():
+            return [part.winners, part.contrasts] if part.finished else []
+        case Runs() if sum(isinstance(each, Run) for each in part.values()) > 1:
+            return [part.table, part.contrasts, part.differences]
+    return [part.table]
+
+
+def _write(
+    contents: Contents, first: Saved, paths: list[Path], out: Path | None, overwrite: bool
+) -> Path:
     if out and out.suffix.lower() == ".html":
         if out.exists():
             require(is_page(out), f"{out} exists and is no page of ours: move it or change --out")
             require(overwrite, f"{out} exists: add --overwrite")
         out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(page, encoding="utf-8")
+        out.write_text(
+            render(contents, out.parent, paths, figures=False, live=False), encoding="utf-8"
+        )
         return out
 
     fixed = {"the runs": [str(path.resolve()) for path in paths]}
@@ -85,7 +133,14 @@ def _write(page: str, paths: list[Path], out: Path | None, overwrite: bool) -> P
     require(folder.path.resolve() not in inside, f"{folder.path} is a run to report: change --out")
     with folder.locked():
         record = identity.adopt(folder, overwrite)
-        folder.claim(["report.html"])
+        folder.claim([PAGE])
         discard(folder)
         record.save(folder)
-        return folder.write("report.html", page)
+        if isinstance(first, Sweep):
+            if first.finished and first.findings.winners:
+                write_tables(folder, "winners", first.confirmed)
+        elif any(one.scores for one in contents.standings):
+            write_tables(folder, "table", contents)
+        if isinstance(first, Experiment):
+            write_figures(folder, {"figure.pdf": contents.headline})
+        return write_report(folder, contents, paths)

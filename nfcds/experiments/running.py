@@ -12,6 +12,7 @@ import torch
 
 from nfcds.config.rows import Row
 from nfcds.config.spec import Spec
+from nfcds.digests import digest
 from nfcds.errors import BusyError, naming, require
 from nfcds.execution.devices import launched_rank, worker_devices
 from nfcds.execution.engine import Engine
@@ -21,10 +22,11 @@ from nfcds.experiments.plan import Plan
 from nfcds.jobs.evaluation import Evaluation
 from nfcds.jobs.inputs import Paths, shared_inputs
 from nfcds.priors.base import Prior
-from nfcds.reports.experiment_files import file_names, write_files
+from nfcds.reports.files import experiment_files, write_experiment
+from nfcds.reports.live import live_page
 from nfcds.reports.tracking import Tracker, tracking
 from nfcds.results.experiment import Experiment, Layout, Place, Presentation
-from nfcds.results.run import Run
+from nfcds.results.run import Run, problem_of
 from nfcds.runs.folder import RunFolder, folder_names
 from nfcds.runs.identity import Identity, discard
 from nfcds.runs.record import Record, read_record
@@ -69,11 +71,19 @@ class ExperimentRunner:
         with folder.locked():
             record = self._open(folder, identity, overwrite)
             with tracking(self.jobs[0].spec, folder, f"{name}-{record.id[:4]}") as tracker:
-                self._complete(tracker)
+                with live_page(
+                    folder, lambda: Experiment(folder.path, record).contents, self._stamp
+                ):
+                    self._complete(tracker)
                 experiment = Experiment(folder.path, record)
-                write_files(experiment)
+                write_experiment(experiment)
                 tracker.experiment(experiment)
         return self.inputs.whole(replace(experiment, tracked=tracker.where()))
+
+    def _stamp(self) -> list[int]:
+        """It changes whenever an image or a cell is done."""
+        places = (p for job in self.jobs for p in (job.folder.state / "results", job.folder.path))
+        return [place.stat().st_mtime_ns for place in places if place.exists()]
 
     def _specs_on(self, table: Sequence[Row]) -> dict[str, Spec]:
         return {cell.name: cell.spec.on(table) for cell in self.plan.cells}
@@ -83,14 +93,18 @@ class ExperimentRunner:
         layout = self._layout([Place(**cell) for cell in record.layout.get("cells", ())])
         record.layout = layout.model_dump()
         specs = self._specs_on(record.rows).values()
-        folder.claim(file_names(layout.name))
+        folder.claim(experiment_files(layout.name))
         fresh = overwrite or not read_record(folder)
         for job, spec, cell in zip(self.jobs, specs, layout.cells, strict=True):
             job.spec, job.folder = spec, RunFolder(folder.path / cell.place)
         if fresh:
             discard(folder)
         record.save(folder)
+        problems = set()
         for job in self.jobs:
+            problem = digest([problem_of(job.spec.values), job.spec.seed, job.inputs.digests])
+            job.keeps_given = problem not in problems
+            problems.add(problem)
             with job.folder.locked():
                 job.open()
         return record

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from nfcds.config.priors import find_prior
-from nfcds.data.datasets import Source, png
+from nfcds.data.datasets import Source
 from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import Batch, evaluate_batch, is_grey, spec_for
 from nfcds.jobs.inputs import check_measurable
 from nfcds.jobs.scored import ScoredJob
 from nfcds.jobs.traces import Recorder
+from nfcds.metrics.spectra import error_spectrum
 from nfcds.operators.identity import Nothing
 
 TRACED = 4  # the first images get their trajectories saved, if they have at most this many pixels:
@@ -19,6 +20,8 @@ TRACED_PIXELS = 256**2
 
 class Evaluation(ScoredJob):
     command = "evaluate"
+    keeps_given = True
+    """Whether it saves every reference and measurement. Of an experiment's rows, one does."""
 
     def _traced(self, source: Source) -> bool:
         early = self.ranks.get(source.name, TRACED) < TRACED
@@ -36,15 +39,20 @@ class Evaluation(ScoredJob):
         recorder = Recorder([i for i, (source, _) in enumerate(batch) if self._traced(source)])
         outcomes = evaluate_batch(engine, self.spec, batch, recorder)
         generated = isinstance(self.spec.operator, Nothing)
+        results = []
         for i, ((source, photo), outcome) in enumerate(zip(batch, outcomes, strict=True)):
-            pictures = (outcome.restored, outcome.degraded, outcome.reference)
-            pngs = [name for name in self.files(source) if name.endswith(".png")]
-            for name, picture in zip(pngs, pictures, strict=False):
-                self.folder.write(name, png(picture))
+            pictures = {"images": outcome.restored}
+            if self.keeps_given or source.name in self.ranks:
+                pictures |= {"degraded": outcome.degraded, "reference": outcome.reference}
             if self._traced(source):
                 goal = outcome.restored if generated else photo.pixels
-                self.folder.write(self.files(source)[-1], recorder.npz(i, goal))
-        return [outcome.row for outcome in outcomes]
+                self.folder.write(f"traces/{source.name}.npz", recorder.npz(i, goal))
+                pictures["traces"] = recorder.film(i, goal)
+            self.save(source, pictures)
+            results.append(dict[str, Any](outcome.row))
+            if not generated:
+                results[-1]["spectrum"] = error_spectrum(outcome.restored, outcome.reference)
+        return results
 
     def config(self) -> dict[str, Any]:
         return self.spec.as_dict() | {"given": self.spec.given}

@@ -11,6 +11,7 @@ from nfcds.digests import digest
 from nfcds.execution.devices import devices, launched_rank
 from nfcds.jobs.inputs import Paths, shared_inputs
 from nfcds.jobs.job import Job
+from nfcds.reports.files import write_page
 from nfcds.results.runs import Runs
 from nfcds.runs.folder import RunFolder, folder_names
 from nfcds.runs.identity import default_out
@@ -62,4 +63,8 @@ def run_jobs(
         results = [task() for task in tasks]
     if launched_rank():
         return None
-    return inputs[0].whole(Runs(out, dict(zip(specs, results, strict=True))))
+    runs, folder = Runs(out, dict(zip(specs, results, strict=True))), RunFolder(out)
+    if kind.command == "evaluate":
+        with folder.locked(wait=True):
+            write_page(folder, runs.contents)
+    return inputs[0].whole(runs)

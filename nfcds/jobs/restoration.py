@@ -1,6 +1,8 @@
 """`nfcds restore`: degraded files in, restored files out."""
 
+import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -107,11 +109,13 @@ class Restoration(Job):
         for (source, photo), each in zip(batch, restored, strict=True):
             image = photo.with_pixels(each.pixels, photo.grey and each.spec.operator.keeps_grey)
             self.folder.write(self.files(source)[0], png(image))
+        home = self.folder.path.resolve()
         return [
             each.noise
             | {"estimated": self.spec.estimates_noise, "note": each.note, "spec": self.label}
             | {"task": each.spec.task_label, "recipe": each.spec.label, "values": each.spec.values}
-            for each in restored
+            | {"input": Path(os.path.relpath(source.path.resolve(), home)).as_posix()}
+            for source, each in zip(sources, restored, strict=True)
         ]
 
     def finish(self, group: str | None = None) -> Restored:

@@ -4,15 +4,17 @@ import json
 import logging
 import math
 from abc import abstractmethod
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from torch import Tensor
 
 import nfcds
 from nfcds.config.yaml_files import dump_yaml
-from nfcds.data.datasets import Source
+from nfcds.data.datasets import Source, png
 from nfcds.data.pictures import read_photo
 from nfcds.digests import digest
 from nfcds.errors import require
@@ -20,6 +22,7 @@ from nfcds.execution.devices import devices
 from nfcds.jobs.job import Job
 from nfcds.metrics.distances import distances, feature_network
 from nfcds.metrics.scores import MAX_PSNR, SCORES
+from nfcds.reports.files import write_page
 from nfcds.reports.tables import csv
 from nfcds.reports.tracking import tracking
 from nfcds.results.run import Run, protocol_text
@@ -27,7 +30,7 @@ from nfcds.runs.migrations import FORMAT_VERSION
 
 log = logging.getLogger(__name__)
 
-PICTURED = 32  # the first images also get their reference and measurement saved
+PICTURED = 32  # an image after these is not made again if its reference or measurement is gone
 
 
 class ScoredJob(Job):
@@ -49,6 +52,12 @@ class ScoredJob(Job):
     def ranks(self) -> dict[str, int]:
         return {source.name: i for i, source in enumerate(self.inputs.sources[:PICTURED])}
 
+    def save(self, source: Source, pictures: Mapping[str, Tensor]) -> None:
+        """By subfolder. One that only the page needs gives way to a file of the user's."""
+        for name, picture in ((f"{kind}/{source.name}.png", p) for kind, p in pictures.items()):
+            if name in self.files(source) or not self.folder.is_foreign(name):
+                self.folder.write(name, png(picture))
+
     def open(self, overwrite: bool = False) -> None:
         if self.spec.metrics.features != "none":
             require(len(self.inputs.sources) > 1, "FID and KID need at least two images")
@@ -63,6 +72,7 @@ class ScoredJob(Job):
 
     def finish(self, group: str | None = None) -> Run:
         run = self.summarise()
+        write_page(self.folder, run.contents)
         with tracking(self.spec, self.folder, group) as tracker:
             tracker.evaluation(run)
         return Run(run.path, tracker.where())

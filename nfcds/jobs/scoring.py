@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from nfcds.config.spec import Spec
-from nfcds.data.datasets import Inputs, Source, png
+from nfcds.data.datasets import Inputs, Source
 from nfcds.data.pairing import trimmed
 from nfcds.data.pictures import to_levels
 from nfcds.errors import UserError
@@ -16,6 +16,7 @@ from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import Batch
 from nfcds.jobs.inputs import check_scorable
 from nfcds.jobs.scored import ScoredJob
+from nfcds.metrics.spectra import error_spectrum
 from nfcds.runs.identity import Identity
 
 
@@ -62,11 +63,11 @@ class Scoring(ScoredJob):
             outputs, references = outputs[:, :1], references[:, :1]
         pair = outputs.to(engine.device), references.to(engine.device)
         scores = engine.scorer(self.spec)(*pair, metrics.channel, metrics.border)
-        for source, *pictures in zip(sources, outputs, references, strict=True):
-            for name, picture in zip(self.files(source), pictures, strict=False):
-                self.folder.write(name, png(picture))
+        for source, output, reference in zip(sources, outputs, references, strict=True):
+            self.save(source, {"images": output, "reference": reference})
         engine.on_tiles(self.workload.work(sources))
-        return [row | {"nfe": 0, "seconds": 0.0} for row in scores]
+        spectra = map(error_spectrum, outputs, references)
+        return [row | {"nfe": 0, "seconds": 0.0, "spectrum": next(spectra)} for row in scores]
 
 
 def _output(source: Source) -> Source:

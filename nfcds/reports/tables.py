@@ -1,28 +1,12 @@
 """Tables as text. What users named stays text in every format."""
 
 import re
-from collections.abc import Sequence
 
 import pandas as pd
 
+from nfcds.reports.paper import Cell, Table
+
 FORMULA = re.compile(r"^(?=['=+\-@\t\r])")
-LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "σ": r"$\sigma$",
-    "α": r"$\alpha$",
-    "μ": r"$\mu$",
-    "ζ": r"$\zeta$",
-    "×": r"$\times$",
-    "†": r"$\dagger$",
-    "–": "--",
-}
 
 
 def csv(frame: pd.DataFrame) -> str:
@@ -32,25 +16,31 @@ def csv(frame: pd.DataFrame) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"([\\|<>*`\[\]&])", r"\\\1", text)
+    """An underscore between letters means nothing in Markdown, and is left readable."""
+    return re.sub(r"[\\|<>*`\[\]&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
 def markdown(frame: pd.DataFrame) -> str:
-    rows = [[markdown_text(cell) for cell in row] for row in cells(frame)]
-    rows.insert(1, ["---"] * frame.shape[1])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return _piped([[markdown_text(cell) for cell in row] for row in cells(frame)])
 
 
-def latex(frame: pd.DataFrame, notes: Sequence[str]) -> str:
-    """For the booktabs package, with the notes beneath."""
+def wide_markdown(table: Table) -> str:
+    """With its notes. Markdown has no underline, so a tie is in italics."""
 
-    def text(cell: str) -> str:
-        return cell.translate(str.maketrans(LATEX)).replace(r"$\sigma$\_y", r"$\sigma_y$")
+    def text(cell: Cell) -> str:
+        stars = {"best": "**", "tie": "*"}.get(cell.mark, "")
+        return stars + markdown_text(cell.text) + stars
 
-    head, *body = (" & ".join(map(text, row)) + r" \\" for row in cells(frame))
-    begin = r"\begin{tabular}{ll" + "r" * (frame.shape[1] - 2) + "}"
-    lines = [begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join([*lines, *(rf"\par{{\footnotesize {text(note)}}}" for note in notes)]) + "\n"
+    frame = table.frame()
+    heads = [table.title or "row", *(": ".join(filter(None, pair)) for pair in frame.columns)]
+    rows = [[markdown_text(label), *map(text, row)] for label, *row in frame.itertuples()]
+    notes = (markdown_text(note.replace("Underlined ties", "Italic ties")) for note in table.notes)
+    return _piped([[*map(markdown_text, heads)], *rows]) + "".join(f"\n{note}\n" for note in notes)
+
+
+def _piped(rows: list[list[str]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def cells(frame: pd.DataFrame) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """Weights & Biases: offline unless asked, and told nothing about the machine."""
 
 import hashlib
+import io
 import json
 import os
 import shlex
@@ -13,14 +14,21 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 from filelock import FileLock
 from PIL import Image
 
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.errors import UserError, first_line
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.figures.thumbnails import opened
+from nfcds.metrics.scores import SCORES
+from nfcds.reports.explorer.selection import by_interest
 from nfcds.results.experiment import Experiment
-from nfcds.results.run import BANDS, Run
+from nfcds.results.run import BANDS, Run, thumbnail
+from nfcds.results.sweep import Sweep
 from nfcds.runs.folder import RunFolder
 
 PRIVATE = {
@@ -36,6 +44,7 @@ PRIVATE = {
     "symlink": False,
     "finish_timeout": 120,
 }
+MOST_PICTURED = 32
 SMALLEST_PICTURE = 128  # W&B would blur a thumbnail while enlarging it
 
 
@@ -87,33 +96,53 @@ class Tracker:
         group: str | None = None,
         version: str = "",
     ) -> None:
-        """A run of plain values. A path is logged as a picture, and a data frame as a table."""
+        """A run of plain values. A figure is logged as a picture, and a data frame as a table."""
 
         def fill(wandb: Any, run: Any) -> None:
-            def media(value: Any) -> Any:
-                if isinstance(value, Path):
-                    return wandb.Image(str(value))
-                return wandb.Table(dataframe=value) if hasattr(value, "columns") else value
-
-            run.log({key: media(value) for key, value in values.items()})
+            run.log({key: _media(wandb, value) for key, value in values.items()})
 
         self._once(name + version, name, job_type, config, fill, group)
 
     def experiment(self, experiment: Experiment) -> None:
-        """Its figure and tables, and a workspace."""
-        layout, name = experiment.layout, experiment.layout.name
-        media = {"figure": self.out / f"{name}.png", "results": experiment.results}
-        media |= {"verdicts": experiment.verdicts} if len(experiment.verdicts) else {}
-        extent = digest([experiment.record.inputs, list(experiment.record.specs)])
+        """Its answer, figure and tables, and a workspace."""
+        name, contents = experiment.layout.name, experiment.contents
+        media = _story(contents) | {
+            "figure": self.out / f"{name}.png",
+            "results": experiment.results,
+        }
+        if len(verdicts := experiment.verdicts):
+            counts = verdicts["verdict"].value_counts().reindex(["holds", "fails", "undecided"])
+            media |= {"verdicts": verdicts} | {
+                f"claims/{k}": int(n) for k, n in counts.fillna(0).items()
+            }
+        extent = digest(
+            [experiment.record.inputs, list(experiment.record.specs), verdicts.to_json()]
+        )
         self.values(name, "experiment", {"experiment": name}, media, version=extent)
         if self.mode != "disabled":
-            RunFolder(self.out).write("workspace.json", self.workspace(layout.title or name))
+            view = self.workspace(contents.report.title, bool(len(verdicts)))
+            RunFolder(self.out).write("workspace.json", view)
 
-    def workspace(self, title: str) -> str:
+    def sweep(self, sweep: Sweep) -> None:
+        """In each study's group: the winner, its confirmation, the front and the pictures."""
+        for i, line in enumerate(sweep.winners.to_dict("records")):
+            study, contents = line["study"], sweep.contents
+            checks = sweep.confirmation[sweep.confirmation["study"] == study]
+            told = {key: line[key] for key in ("winner", "verdict", "to decide", "recipe")}
+            told |= {"rule": sweep.rule, "protocol": sweep.protocol, "confirmation": checks}
+            told |= {f"winner/{score}": float(sweep.winner(study)[score]) for score in SCORES}
+            told |= {"front": sweep.figure(study)}
+            told["pictures"] = _side_by_side(contents, i)
+            version = digest([line, checks.to_json(), len(sweep.trials_of(study))])
+            self.values(f"{study} winner", "winner", {"study": study}, told, study, version)
+
+    def workspace(self, title: str, claims: bool) -> str:
         """A dashboard for an experiment's runs, as JSON. Online, it is saved to the project too."""
         from nfcds.reports.workspace import experiment_workspace
 
-        view = experiment_workspace(self.entity or "", self.project, title, self.group or "")
+        view = experiment_workspace(
+            self.entity or "", self.project, title, self.group or "", claims
+        )
         record = self.state / "wandb" / "workspace"
         if self.mode == "online" and not record.exists():
             record.write_text(view.save().url)
@@ -200,6 +229,48 @@ def tracking(spec: Spec, folder: RunFolder, group: str | None = None) -> Iterato
         yield tracker
 
 
+def _story(contents: Contents) -> dict[str, Any]:
+    """What the page opens on, and its pictures."""
+    report, groups = contents.report, range(len(contents.standings))
+    told = contents.answer.headline or " ".join(
+        f"{one.group.name}: {one.summary()}" for one in contents.standings if one.summary()
+    )
+    pictures = pd.concat(_side_by_side(contents, i, MOST_PICTURED // 4) for i in groups)
+    protocol = " ".join([*report.protocols, *report.notes])
+    return {"title": report.title, "answer": told, "protocol": protocol, "pictures": pictures}
+
+
+def _side_by_side(contents: Contents, group: int, count: int = MOST_PICTURED) -> pd.DataFrame:
+    """A line per image and row, from the worst and the best image inwards."""
+    one = contents.standings[group]
+    takes = {one.rows[i].label: one.rows[i].takes[0] for i in contents.chosen(one)}
+    return pd.DataFrame(
+        {"setting": one.group.name, "image": name, "row": label}
+        | {kind: take.picture(kind, name) for kind in ("reference", "measurement", "result")}
+        | take.scores.loc[name].to_dict()
+        for name in by_interest(one)[: max(2, count // max(1, len(takes)))]
+        for label, take in takes.items()
+        if take.picture("result", name)
+    )
+
+
+def _media(wandb: Any, value: Any) -> Any:
+    if isinstance(value, Figure):
+        return wandb.Image(Image.open(io.BytesIO(value.encoded("png"))))
+    if isinstance(value, Path):
+        return _picture(wandb, opened(value))
+    if isinstance(value, pd.DataFrame):
+        cells = value.astype(object).where(value.notna(), None).to_numpy().tolist()
+        return wandb.Table(
+            [*value.columns], [[_cell(wandb, cell) for cell in row] for row in cells]
+        )
+    return value
+
+
+def _cell(wandb: Any, value: Any) -> Any:
+    return _picture(wandb, thumbnail(value)) if isinstance(value, Path) else value
+
+
 def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) -> Any:
     if image is None:
         return None
@@ -209,15 +280,28 @@ def _picture(wandb: Any, image: Image.Image | None, caption: str | None = None) 
 
 
 def _log_images(wandb: Any, run: Any, saved: Run) -> None:
-    kinds, pictured = ("reference", "degraded", "images"), set(saved.pictured)
-    rows = [
-        [name, *scores]
-        + [_picture(wandb, saved.picture(k, name)) if name in pictured else None for k in kinds]
-        for name, *scores in saved.scores.itertuples()
-    ]
-    columns = ["image", *saved.scores.columns, "reference", "degraded", "restored"]
-    restored = [_picture(wandb, saved.picture("images", n), n) for n in saved.pictured[:8]]
-    run.log({"per_image": wandb.Table(columns, rows), "restored": restored})
+    """Every image's scores. The worst and the best have their pictures, beside their references."""
+    take, pictured = saved.take, by_interest(saved.contents.standings[0])[:MOST_PICTURED]
+    kinds = {"reference": "reference", "degraded": "measurement", "restored": "result"}
+    paths = {
+        title: [
+            take.picture(kind, name) if name in pictured else None for name in take.scores.index
+        ]
+        for title, kind in kinds.items()
+    }
+    strips = []
+    for name in pictured[:8]:
+        found = {k: thumbnail(path) for k in kinds.values() if (path := take.picture(k, name))}
+        if shown := {kind: image for kind, image in found.items() if image}:
+            size = [*shown.values()][-1].size
+            strip = np.hstack(
+                [
+                    np.asarray(image.resize(size, Image.Resampling.NEAREST))
+                    for image in shown.values()
+                ]
+            )
+            strips.append(_picture(wandb, Image.fromarray(strip), f"{name}: {', '.join(shown)}"))
+    run.log({"per_image": _media(wandb, saved.metrics.assign(**paths)), "restored": strips})
 
 
 def _log_trajectories(wandb: Any, run: Any, saved: Run) -> None:

@@ -1,5 +1,6 @@
 """The W&B workspace of an experiment."""
 
+import unicodedata
 from typing import Any
 
 import wandb_workspaces.reports.v2 as panels
@@ -10,13 +11,14 @@ from nfcds.metrics.scores import SCORES
 from nfcds.results.run import BANDS
 
 
-def experiment_workspace(entity: str, project: str, title: str, group: str) -> Any:
+def experiment_workspace(entity: str, project: str, title: str, group: str, claims: bool) -> Any:
     def bands(kind: str) -> list[Any]:
         keys = [f"{kind}/{band}" for band in BANDS]
         return [panels.LinePlot(title=key, x="call", y=[key]) for key in keys]
 
     sections = {
         "Result": [
+            *([panels.WeavePanelSummaryTable(table_name="verdicts")] if claims else []),
             panels.MediaBrowser(media_keys=["figure"]),
             panels.WeavePanelSummaryTable(table_name="results"),
         ],
@@ -26,6 +28,7 @@ def experiment_workspace(entity: str, project: str, title: str, group: str) -> A
             panels.ScatterPlot(title="Fidelity against calls", x="nfe", y="psnr"),
         ],
         "Pictures": [
+            panels.WeavePanelSummaryTable(table_name="pictures"),
             panels.MediaBrowser(media_keys=["restored"]),
             panels.MediaBrowser(media_keys=["trajectory"]),
             panels.WeavePanelSummaryTable(table_name="per_image"),
@@ -36,7 +39,14 @@ def experiment_workspace(entity: str, project: str, title: str, group: str) -> A
     return workspaces.Workspace(
         entity=entity,
         project=project,
-        name="".join(char for char in title if char.isascii()),  # W&B refuses emoji here
+        name="".join(map(_allowed, title)),
         sections=[workspaces.Section(name=k, panels=v, is_open=True) for k, v in sections.items()],
         runset_settings=workspaces.RunsetSettings(filters=And(workspaces.Metric("Group") == group)),
     )
+
+
+def _allowed(char: str) -> str:
+    """W&B refuses every symbol in a workspace's name, even a plus, so each is spelt out."""
+    if not unicodedata.category(char).startswith(("S", "Cs")):
+        return char
+    return unicodedata.name(char, "").lower().removesuffix(" sign").join("()")

@@ -1,16 +1,24 @@
 """All that differs between the rows of a comparison."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, Overrides
 from nfcds.config.parts import Part
 from nfcds.config.spec import RUN_DEFAULTS
+from nfcds.figures.model import value_text
 
 
 def contrasts(rows: Mapping[str, Overrides]) -> dict[str, str]:
-    """For each row, its `key=value` for every setting on which the rows disagree.
+    """`differing`, as `key=value` text."""
+    return {
+        label: " ".join(f"{key}={value_text(value)}" for key, value in values.items())
+        for label, values in differing(rows).items()
+    }
+
+
+def differing(rows: Mapping[str, Overrides]) -> dict[str, Overrides]:
+    """For each row, its value of every setting on which the rows disagree.
 
     A setting that only some rows have, such as a mask's radius, is shown unless it is at its
     default in all of them.
@@ -27,17 +35,9 @@ def contrasts(rows: Mapping[str, Overrides]) -> dict[str, str]:
         shown = [key for key in shown if key != "the prior's revision"]
     shown.sort(key=lambda key: key not in GROUPS)
     return {
-        label: " ".join(f"{key}={value_text(values[key])}" for key in shown if key in values)
+        label: {key: values[key] for key in shown if key in values}
         for label, values in filled.items()
     }
-
-
-def value_text(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{','.join(map(value_text, value))}]"
-    if isinstance(value, bool) or value is None:
-        return {True: "true", False: "false", None: "null"}[value]
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _defaults(values: Overrides) -> Overrides:

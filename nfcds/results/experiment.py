@@ -1,26 +1,33 @@
-"""A finished experiment: its table, verdicts and figure."""
+"""An experiment: its table, verdicts and figure."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import NonNegativeFloat
 
 from nfcds.config.spec import score_or
 from nfcds.config.yaml_files import Strict
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.figures.model import Answer, Group, Link, Report, Row, metrics, setting_text
+from nfcds.figures.standings import listed
 from nfcds.metrics.scores import SCORES, number, titles
-from nfcds.results import experiment_plots
-from nfcds.results.comparison import difference
-from nfcds.results.contrast import contrasts, value_text
-from nfcds.results.run import Run
+from nfcds.results.comparison import PAIRING, difference, group_of
+from nfcds.results.contrast import contrasts
+from nfcds.results.run import Run, made_by, progress_of
 from nfcds.runs.record import Record
 
 VERDICTS = ["claim", "setting", "row", "against", "score", "margin"]
-VERDICTS += ["difference", "images", "verdict"]
+VERDICTS += ["difference", "images", "verdict", "to decide"]
+RULE = (
+    f"{PAIRING} A claim holds if the whole interval is on its side of the margin, and fails if "
+    "none of it is. “To decide” is how many images in all would settle it four times in five, "
+    "were the difference and its spread to stay as they are."
+)
 RECONSTRUCTED = (
     "† Settings that are our reconstruction: DD-NRLG's guidance, μ and ζ; DiffPIR's λ and ζ; "
     "DDPG's outside super-resolution; and the radius for any method but DD-NRLG."
@@ -140,7 +147,8 @@ class Experiment:
             for column, rows in self.grid.items():
                 found = difference(claim.score, rows[claim.row], rows[claim.against])
                 named = (claim.claim, column, claim.row, claim.against, claim.score, claim.margin)
-                lines.append((*named, str(found), found.images, found.verdict(claim.margin)))
+                outcome = found.verdict(claim.margin), found.to_decide(claim.margin)
+                lines.append((*named, str(found), found.images, *outcome))
         return pd.DataFrame(lines, columns=VERDICTS)
 
     @cached_property
@@ -149,7 +157,7 @@ class Experiment:
         priors = ", ".join(dict.fromkeys(run.summary["prior"] for run in runs))
         protocols = " or ".join(dict.fromkeys(run.protocol for run in runs))
         notes = [
-            f"Measured with the prior {priors} on {runs[0].summary['images']} image(s)"
+            f"Measured with the prior {priors} on {len(self.record.inputs)} image(s)"
             f"{layout.size and f' of {layout.size}'} and {len(runs) // len(self.table)} seed(s); "
             f"{protocols}."
         ]
@@ -175,8 +183,86 @@ class Experiment:
         tables = [self.table.drop(columns="what differs"), self.contrasts, self.verdicts]
         return [table for table in tables if len(table)]
 
+    @cached_property
+    def contents(self) -> Contents:
+        """What its page, its figures and its paper's table show."""
+        layout, runs = self.layout, [run for _, run in self.cells]
+        groups = {column: self._group(column) for column in self.grid}
+        published: dict[str, dict[str, dict[str, str]]] = {}
+        for cell in layout.cells:
+            for field, text in cell.published.items():
+                if text != "–":
+                    by_field = published.setdefault(groups[_short(cell.column)].name, {})
+                    by_field.setdefault(field, {})[cell.row] = text
+        facts = dict.fromkeys(key for g in groups.values() for row in g.rows for key in row.facts)
+        timed = len(groups) < 3  # a wider table has no room, and the page and the CSV have it
+        commands = made_by(self.record)
+        report = Report(
+            layout.title or layout.name,
+            metrics(runs[0].summary["lpips_network"]),
+            list(groups.values()),
+            self._answer(groups),
+            layout.about,
+            self.notes[1:],
+            [key for key in facts if timed or key != "s/image"],
+            published,
+            layout.figure,
+            commands,
+            progress_of(runs),
+        )
+        contents = Contents(report)
+        for i, (column, rows) in enumerate(self.grid.items()):
+            by_label = {self._labels[row]: seeds[0] for row, seeds in rows.items()}
+            for label, title in contents.winners(i):
+                commands |= by_label[label].use(f"To use {label}, the best in {title} in {column}")
+        return contents
+
     def figure(self) -> Figure:
-        return getattr(experiment_plots, self.layout.figure)(self.grid)
+        return self.contents.headline
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """A row has its dagger in every column if it has it in one."""
+        marked = {cell.row for cell, run in self.cells if _reconstructed(run)}
+        return {cell.row: cell.row + " †" * (cell.row in marked) for cell in self.layout.cells}
+
+    def _group(self, column: str) -> Group:
+        rows = {self._labels[row]: runs for row, runs in self.grid[column].items()}
+        tasks = list(dict.fromkeys(runs[0].summary["task"] for runs in rows.values()))
+        whole = all(runs[0].finished for runs in rows.values())
+        group = group_of(
+            listed(tasks) if len(self.grid) == 1 and whole else column, rows, self.notes[0]
+        )
+
+        def shown(row: Row) -> Row:
+            asked = {
+                key: setting_text(rows[row.label][0].settings, key) for key in self.layout.show
+            }
+            return replace(row, facts=asked | dict(row.facts))
+
+        return replace(group, rows=[*map(shown, group.rows)])
+
+    def _answer(self, groups: dict[str, Group]) -> Answer | None:
+        if not len(verdicts := self.verdicts):
+            return None
+        counts = Counter(verdicts["verdict"])
+        words = {"holds": ("holds", "hold"), "fails": ("fails", "fail")}
+        words["undecided"] = ("is undecided", "are undecided")
+        told = [
+            f"{counts[key]} {verb[counts[key] > 1]}" for key, verb in words.items() if counts[key]
+        ]
+        links = [
+            Link(groups[setting].name, self._labels[row], self._labels[against])
+            for setting, row, against in verdicts[["setting", "row", "against"]].to_numpy()
+        ]
+        named = titles(self.cells[0][1].summary["lpips_network"])
+        table = verdicts.assign(
+            score=verdicts["score"].map(named), margin=verdicts["margin"].map("{:g}".format)
+        )
+        first = ["verdict", "claim", "setting", "score", "difference", "margin", "images"]
+        last = ["to decide"] * bool(counts["undecided"]) + ["row", "against"]
+        headline = f"Of {len(verdicts)} claim{'s' * (len(verdicts) > 1)}, {listed(told)}."
+        return Answer(headline, table[first + last], links, RULE)
 
     @cached_property
     def _contrasts(self) -> dict[str, dict[str, str]]:
@@ -196,9 +282,9 @@ class Experiment:
             "row": f"{cell.row} †" if _reconstructed(runs[0]) else cell.row,
             "recipe": summary["recipe"].rpartition(" calls=")[0],
             "calls": summary["nfe"],
-            **{k: value_text(values[k]) if k in values else "–" for k in self.layout.show},
+            **{k: setting_text(values, k) for k in self.layout.show},
             **{t: number(means[s], s) for s, t in titles(summary["lpips_network"]).items()},
-            "s/image": f"{means['seconds'] / summary['images']:.2f}",
+            "s/image": f"{means['seconds'] / max(1, means['images']):.2f}",
         }
         if network := summary.get("feature_network"):
             line |= {f"{key.upper()} ({network})": f"{means[key]:.4g}" for key in ("fid", "kid")}

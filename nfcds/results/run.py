@@ -1,12 +1,14 @@
-"""Reading a finished evaluation back from its folder."""
+"""Reading an evaluation back from its folder."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import os
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,14 +17,16 @@ from PIL import Image
 
 from nfcds.config.overrides import Overrides
 from nfcds.config.spec import RUN_DEFAULTS, deciding
+from nfcds.digests import digest
 from nfcds.errors import UserError, first_line, require
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.figures.model import Pictures, Report, Take, metrics
 from nfcds.metrics.scores import MAX_PSNR, SCORES, number, titles
-from nfcds.runs.folder import RunFolder
+from nfcds.metrics.spectra import FREQUENCIES
+from nfcds.runs.folder import RunFolder, result_key
 from nfcds.runs.migrations import FORMAT_VERSION, upgrade_config
 from nfcds.runs.record import Record, read_record
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 THUMBNAIL = 512
 BAND_EDGES = (0, 16, 32, 64, 128, 182)  # in the filter's unit; the spectrum's corner is at 181
@@ -38,7 +42,22 @@ class Run:
     """Where W&B has it, if it has just been run."""
 
     @cached_property
+    def finished(self) -> bool:
+        """A run that was given further images is not, until it has done them."""
+        if not all((self.path / name).exists() for name in ("summary.json", "metrics.csv")):
+            return False
+        return not self.record or set(self.record.inputs) <= set(self._table.index)
+
+    @cached_property
+    def results(self) -> dict[str, dict[str, Any]]:
+        """What is on record for each image that is done."""
+        names, folder = self.record.inputs if self.record else (), RunFolder(self.path)
+        return {name: result for name in names if (result := folder.recall(result_key(name)))}
+
+    @cached_property
     def summary(self) -> dict[str, Any]:
+        if not self.finished:
+            return self._so_far()
         try:
             summary = json.loads((self.path / "summary.json").read_bytes())
         except ValueError:
@@ -82,23 +101,23 @@ class Run:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The same, indexed by name."""
-        table = read_csv(self.path / "metrics.csv", text=["image"]).set_index("image")
-        return table.reindex(columns=list(SCORES)).astype(float)
+        table = self._table if self.finished else pd.DataFrame.from_dict(self.results, "index")
+        return table.reindex(columns=list(SCORES)).astype(float).rename_axis("image")
 
     @cached_property
     def pictured(self) -> list[str]:
         """The images whose reference was saved beside the result."""
-        return [n for n in self.scores.index if (self.path / f"reference/{n}.png").exists()]
+        return list(pictures_in(self.path / "reference", self.scores.index).files)
 
     @cached_property
     def traces(self) -> dict[str, dict[str, np.ndarray]]:
-        paths = {name: self.path / f"traces/{name}.npz" for name in self.pictured}
-        return {name: dict(np.load(path)) for name, path in paths.items() if path.exists()}
+        found = pictures_in(self.path / "traces", self.scores.index, ".npz")
+        return {name: dict(np.load(found.folder / file)) for name, file in found.files.items()}
 
     @property
     def scored(self) -> bool:
         """Generated images are not."""
-        return self.summary["psnr"] is not None
+        return self.settings.get("task") != "generate"
 
     def picture(self, kind: str, name: str) -> Image.Image | None:
         """`kind` is images, degraded or reference. A large picture is reduced."""
@@ -114,11 +133,101 @@ class Run:
             line |= {f"{k.upper()} ({network})": f"{summary[k]:.4g}" for k in ("fid", "kid")}
         return pd.DataFrame([line | {"seconds": f"{summary['seconds']:.1f}"}])
 
-    def figure(self) -> "Figure":
-        """The first images: reference, measurement and result."""
-        from nfcds.results.experiment_plots import methods
+    @cached_property
+    def take(self) -> Take:
+        """Its pictures, for a report. A generated image has no reference, and no measurement."""
+        kinds = {"reference": "reference", "measurement": "degraded"} if self.scored else {}
+        kinds |= {"result": "images", "film": "traces"}
+        found = {
+            kind: pictures_in(self.path / name, self.scores.index) for kind, name in kinds.items()
+        }
+        pictures = {kind: each for kind, each in found.items() if each.files or kind == "result"}
+        inputs = self.record.inputs if self.record else str(self.path)
+        seed = self.summary.get("seed")
+        problem = digest([problem_of(self.settings), seed, inputs])
+        return Take(seed, self.scores, pictures, self.traces, spectra_of(self.results), problem)
 
-        return methods({name: {"restored": [self]} for name in self.pictured[:4]})
+    @cached_property
+    def contents(self) -> Contents:
+        """What its page shows."""
+        from nfcds.results.comparison import group_of
+
+        summary, label = self.summary, self.summary["recipe"] or self.path.name
+        group = group_of(summary["task"].strip("–"), {label: [self]}, self.described)
+        commands = made_by(self.record) | self.use("To restore photos with this recipe")
+        report = Report(self.path.resolve().name, metrics(summary["lpips_network"]), [group])
+        return Contents(replace(report, commands=commands, progress=progress_of([self])))
+
+    @property
+    def described(self) -> str:
+        prior = self.summary["prior"].strip("–")
+        return f"Measured{prior and f' with the prior {prior}'}; {self.protocol}."
+
+    def use(self, purpose: str) -> dict[str, str]:
+        """The command that restores with its recipe, if it has one."""
+        command = f"nfcds restore PHOTOS --preset {shlex.quote(str(self.path / 'config.yaml'))}"
+        return {purpose: command} if "task" in self.config and self.scored else {}
+
+    def figure(self) -> Figure:
+        """The first images: reference, measurement and result."""
+        return self.contents.gallery()
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        return read_csv(self.path / "metrics.csv", text=["image"]).set_index("image")
+
+    def _so_far(self) -> dict[str, Any]:
+        settings, results = self.settings, self.results.values()
+        return {
+            "images": len(results),
+            **{
+                score: None if np.isnan(mean) else mean
+                for score, mean in self.scores.mean().items()
+            },
+            "nfe": max((result["nfe"] for result in results), default=0),
+            "seconds": sum(result["seconds"] for result in results),
+            "recipe": "",
+            "task": settings.get("task", "–"),
+            "prior": settings.get("prior.source", settings.get("prior", "–")),
+            "seed": settings.get("seed"),
+            "lpips_network": settings["metrics.lpips"],
+            "measured": "measured" in self.config,
+        }
+
+
+def problem_of(settings: Overrides) -> Overrides:
+    """The settings that decide the references and the measurements."""
+    heads = ("task", "the file of task.", "data.")
+    found = {key: value for key, value in settings.items() if key.startswith(heads)}
+    return {k: v for k, v in found.items() if k != "data.resize" or found["data.size"]}
+
+
+def progress_of(runs: Sequence[Run]) -> str:
+    """Empty if they are all finished."""
+    if all(run.finished for run in runs):
+        return ""
+    total = sum(len(run.record.inputs if run.record else run.scores) for run in runs)
+    done = f"{sum(len(run.scores) for run in runs):,} of {total:,} images are done"
+    runs_done = f", and {sum(run.finished for run in runs)} of {len(runs)} runs"
+    return done + runs_done * (len(runs) > 1)
+
+
+def made_by(record: Record | None) -> dict[str, str]:
+    return {"Made by": record.typed} if record and record.typed else {}
+
+
+def pictures_in(folder: Path, names: Iterable[str], suffix: str = ".png") -> Pictures:
+    """Those of these images that have a file there."""
+    present = set()
+    for parent, _, files in os.walk(folder):
+        below = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        present |= {below + file for file in files}
+    return Pictures(folder, {name: name + suffix for name in names if name + suffix in present})
+
+
+def spectra_of(results: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
+    found = {name: result["spectrum"] for name, result in results.items() if "spectrum" in result}
+    return pd.DataFrame.from_dict(found, "index", columns=FREQUENCIES) if found else pd.DataFrame()
 
 
 def protocol_text(settings: Overrides) -> str:

@@ -1,17 +1,20 @@
 """Several runs side by side: a multirun, or the folders given to `report`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from nfcds.results import experiment_plots
-from nfcds.results.comparison import differences
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.figures.model import Report, metrics
+from nfcds.results.albums import albums
+from nfcds.results.comparison import differences, group_of
 from nfcds.results.contrast import contrasts
-from nfcds.results.run import Run
+from nfcds.results.run import Run, made_by, progress_of
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,37 @@ class Runs(Mapping[str, Any]):
     def tracked(self) -> list[str]:
         return list(dict.fromkeys(run.tracked for run in self._scored.values() if run.tracked))
 
+    @cached_property
+    def contents(self) -> Contents:
+        """What their page shows."""
+        if not (runs := self._scored):
+            return albums("Restored", self.runs)
+        protocol = " ".join(dict.fromkeys(run.described for run in runs.values()))
+        group = group_of("", {label: [run] for label, run in runs.items()}, protocol)
+        notes = (
+            f"{run.summary['task']} {run.summary['recipe']}".strip("– ") for run in runs.values()
+        )
+        group = replace(
+            group, rows=[replace(r, note=n) for r, n in zip(group.rows, notes, strict=True)]
+        )
+        networks = {run.summary["lpips_network"] for run in runs.values()} - {"none"}
+        scores = metrics(networks.pop() if len(networks) == 1 else "")
+        makers = {made_by(run.record).get("Made by"): label for label, run in runs.items()}
+        commands = {
+            "Made by" if len(makers) == 1 else f"{label} was made by": command
+            for command, label in makers.items()
+            if command
+        }
+        progress = progress_of(list(runs.values()))
+        contents = Contents(
+            Report("Comparison", scores, [group], commands=commands, progress=progress)
+        )
+        for label, title in contents.winners(0):
+            commands |= runs[label].use(f"To use {label}, the best in {title}")
+        return contents
+
     def figure(self) -> Figure:
-        return experiment_plots.scores({"": {label: [run] for label, run in self._scored.items()}})
+        return self.contents.headline
 
 
 def _stacked(frames: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

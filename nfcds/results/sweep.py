@@ -1,31 +1,77 @@
-"""A finished sweep: its trials, its winners, and whether they held."""
+"""A sweep: its trials, its winners, and whether they held."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import BaseModel
 
 from nfcds.errors import require, suggest
-from nfcds.metrics.scores import number, titles
+from nfcds.execution.surroundings import quiet
+from nfcds.figures.contents import Contents
+from nfcds.figures.figure import Figure
+from nfcds.figures.model import value_text
+from nfcds.metrics.scores import SCORES, number, titles
 from nfcds.metrics.statistics import FEWEST_IMAGES, Difference
-from nfcds.results import sweep_plots
-from nfcds.results.contrast import value_text
 from nfcds.results.run import protocol_text, read_csv
 from nfcds.runs.record import Record
 
 FRONT = ("psnr", "lpips")
 
 
+def on_front(points: Sequence[Sequence[float]]) -> list[int]:
+    """The places of the points, in the scores of `FRONT`, that no other beats in both."""
+    import optuna
+
+    scored = [i for i, point in enumerate(points) if not math.isnan(sum(point))]
+    with quiet("optuna"):
+        ways: Any = [
+            "maximize" if SCORES[score].higher_is_better else "minimize" for score in FRONT
+        ]
+        study = optuna.create_study(directions=ways)
+        study.add_trials(optuna.trial.create_trial(values=points[i]) for i in scored)
+        return [scored[best.number] for best in study.best_trials]
+
+
+class KeptTrial(BaseModel):
+    """What the folder keeps of a trial, so that it can be shown without the study's storage.
+
+    Attributes:
+        used: The searched settings that its recipe has.
+        scores: By score and image, averaged over the seeds. `held_out` is likewise.
+        pictures: For each image that has one: the first seed's scores and error spectrum.
+        problem: Names the folder of its measurements.
+    """
+
+    number: int
+    state: str
+    reference: str = ""
+    note: str = ""
+    used: dict[str, Any] = {}
+    calls: int | None = None
+    scores: dict[str, dict[str, float]] = {}
+    held_out: dict[str, dict[str, float]] = {}
+    pictures: dict[str, dict[str, Any]] = {}
+    problem: str = ""
+
+
+def trial_key(study: int, number: int) -> str:
+    """Where a trial is remembered, and the folder of its pictures."""
+    return f"trials/study={study + 1}/trial={number}"
+
+
 class Findings(BaseModel):
-    """What a sweep stores beside its tables. All but the first four are by study.
+    """What a sweep stores beside its tables. Those from `winners` on are by study.
 
     Attributes:
         key: Sets its Optuna studies apart from others in the same storage.
         held_out: How many images were kept for confirmation.
+        budget: The trials of all studies together.
+        margins: By score, the claims about the winner that the rule makes.
         winners: The number of the trial.
         misses: Why the rule could not be met, where it could not.
         contrasts: What sets the winner and each reference apart.
@@ -35,6 +81,8 @@ class Findings(BaseModel):
     held_out: int
     rule: str = ""
     baseline: str = "unfiltered"
+    budget: int = 0
+    margins: dict[str, float] = {}
     winners: dict[str, int] = {}
     misses: dict[str, str] = {}
     contrasts: dict[str, dict[str, str]] = {}
@@ -56,6 +104,11 @@ class Sweep:
     @property
     def preset(self) -> Path:
         return self.path / "best.yaml"
+
+    @property
+    def finished(self) -> bool:
+        """One that was given further trials is not, until it has done them."""
+        return (self.path / "trials.csv").exists() and len(self.trials) >= self.findings.budget
 
     @cached_property
     def findings(self) -> Findings:
@@ -94,13 +147,22 @@ class Sweep:
         return pd.DataFrame(lines, columns=["study", "row", "what differs"])
 
     @property
-    def description(self) -> str:
-        findings, settings = self.findings, self.record.specs[self.studies[0]].settings
+    def protocol(self) -> str:
+        held_out, settings = self.findings.held_out, self.record.specs[self.studies[0]].settings
         return (
             f"Prior {settings.get('prior.source', settings['prior'])}, {self.titles['lpips']}, "
             f"{protocol_text(settings)}. "
-            f"The search used {len(self.record.inputs) - findings.held_out} images "
-            f"and held {findings.held_out} back. The winner has {findings.rule}. Differences are "
+            f"The search used {len(self.record.inputs) - held_out} images and held {held_out} back."
+        )
+
+    @property
+    def description(self) -> str:
+        return f"{self.protocol} {self.rule}"
+
+    @property
+    def rule(self) -> str:
+        return (
+            f"The winner has {self.findings.rule}. Differences are "
             "winner minus reference on the held-out images, with 95% bootstrap intervals; "
             f"under {FEWEST_IMAGES} images they decide nothing."
         )
@@ -108,21 +170,43 @@ class Sweep:
     @property
     def advice(self) -> list[str]:
         """Whether to use the preset."""
+        if doubts := [doubt for _, doubt in self.doubts]:
+            return [*doubts, f"The choices are recorded in {self.preset}"]
+        return [f"Use the winners with --preset {self.preset}"]
+
+    @cached_property
+    def doubts(self) -> list[tuple[str, str]]:
+        """Each reason not to use a winner, after its study."""
         findings, checks = self.findings, self.confirmation
-        doubts = [f"In {study}, {miss}." for study, miss in findings.misses.items()]
+        doubts = list(findings.misses.items())
         against_baseline = (checks["reference"] == findings.baseline) & checks["score"].isin(FRONT)
         worse = checks[checks["reading"] == "worse"]
         for line in worse[against_baseline[worse.index] | self._loses(worse)].itertuples():
-            doubts.append(
-                f"In {line.study}, the winner was worse than {line.reference} in "
-                f"{self.titles[str(line.score)]} on the held-out images."
-            )
+            lost = f"worse than {line.reference} in {self.titles[str(line.score)]}"
+            doubts.append((str(line.study), f"the winner was {lost} on the held-out images"))
         for study in findings.winners:
             if self.winner(study)["reference"] == "unfiltered":
-                doubts.append(f"In {study}, no trial beat the unfiltered reference.")
-        if doubts:
-            return [*doubts, f"The choices are recorded in {self.preset}"]
-        return [f"Use the winners with --preset {self.preset}"]
+                doubts.append((study, "no trial beat the unfiltered reference"))
+        return [(study, f"In {study}, {doubt}.") for study, doubt in doubts]
+
+    def verdict(self, study: str) -> tuple[str, str]:
+        """Whether the winner held on the held-out images, and if undecided, how many it takes."""
+        findings = self.findings
+        checks = {d.score: d for to, d in self.checks(study) if to == findings.baseline}
+        if self.winner(study)["reference"] == findings.baseline:
+            return "no gain", ""
+        if not checks:
+            return "not confirmed", ""
+        margins = findings.margins or dict.fromkeys(self._deciding, 0.0)
+        claims = [(checks[score], margin) for score, margin in margins.items() if score in checks]
+        verdicts = {difference.verdict(margin) for difference, margin in claims}
+        if "fails" in verdicts or study in dict(self.doubts):
+            return "did not hold", ""
+        if verdicts == {"holds"}:
+            return "held", ""
+        undecided = [claim for claim in claims if claim[0].verdict(claim[1]) == "undecided"]
+        hardest = sorted(undecided, key=lambda claim: claim[0].images_needed(claim[1]))[-1:]
+        return "undecided", "".join(difference.to_decide(margin) for difference, margin in hardest)
 
     def winner(self, study: str) -> pd.Series:
         """Its row of `trials`."""
@@ -139,24 +223,28 @@ class Sweep:
         used = (f"{k}={value_text(winner[k])}" for k in self.space(study) if pd.notna(winner[k]))
         return winner["reference"] or " ".join(used)
 
+    @cached_property
+    def contents(self) -> Contents:
+        """What its page shows."""
+        from nfcds.results.sweep_report import trials_report
+
+        return Contents(trials_report(self))
+
+    @cached_property
+    def confirmed(self) -> Contents:
+        """The winners beside their references, for the paper's table."""
+        from nfcds.results.sweep_report import winners_report
+
+        return Contents(winners_report(self))
+
     def figures(self, study: str | None = None) -> dict[str, Figure]:
-        """By caption, for one study: by default the first."""
+        """By name, for one study: by default the first."""
         study = study or self.studies[0]
-        trials, winner = self.trials_of(study), self.findings.winners.get(study, -1)
-        shown = {"psnr": "PSNR (dB)", "lpips": self.titles["lpips"]}
-        axes = {k: d.get("log", False) for k, d in self.space(study).items() if "choices" not in d}
-        importances = self.findings.importances.get(study, {})
-        figures = {
-            "The PSNR–LPIPS front": sweep_plots.front(trials, winner, shown),
-            "The landscape": sweep_plots.landscape(trials, winner, shown, axes),
-            "Importances (PED-ANOVA)": sweep_plots.importances(
-                {self.titles[score]: found for score, found in importances.items()}
-            ),
-        }
-        return {caption: figure for caption, figure in figures.items() if figure}
+        require(study in self.studies, f"no study {study}: {suggest(study, self.studies)}")
+        return {figure.name: figure for figure in self.contents.charts[self.studies.index(study)]}
 
     def figure(self, study: str | None = None) -> Figure | None:
-        """The front, or without LPIPS the landscape."""
+        """The PSNR–LPIPS plane, with the front and the winner."""
         return next(iter(self.figures(study).values()), None)
 
     def checks(self, study: str) -> list[tuple[str, Difference]]:
@@ -167,8 +255,11 @@ class Sweep:
 
     def _loses(self, worse: pd.DataFrame) -> pd.Series:
         """Against the values that a user would have anyway, in the score that chose the winner."""
-        decided = [s for s, title in titles("").items() if title in self.findings.rule][:1]
-        return (worse["reference"] == "built-in") & worse["score"].isin(decided)
+        return (worse["reference"] == "built-in") & worse["score"].isin(self._deciding)
+
+    @property
+    def _deciding(self) -> list[str]:
+        return [s for s, title in titles("").items() if title in self.findings.rule][:1]
 
     def _winner(self, study: str) -> dict[str, str]:
         winner, baseline = self.winner(study), self.findings.baseline
@@ -177,6 +268,7 @@ class Sweep:
         found = {d.score: f"{d}: {d.reading()}" for to, d in self.checks(study) if to == baseline}
         held = self.findings.held_out
         missing = "not confirmed: add sweep.confirm=true" if held else "too few images to tell"
-        return row | {
+        row |= {
             f"held-out {self.titles[s]} against {baseline}": found.get(s, missing) for s in FRONT
         }
+        return row | dict(zip(("verdict", "to decide"), self.verdict(study), strict=True))

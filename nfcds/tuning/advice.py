@@ -25,7 +25,7 @@ from nfcds.config.overrides import Overrides
 from nfcds.config.spec import Search
 from nfcds.execution.surroundings import quiet
 from nfcds.metrics.scores import SCORES
-from nfcds.results.sweep import FRONT
+from nfcds.results.sweep import FRONT, on_front
 from nfcds.tuning.choosing import Trial
 from nfcds.tuning.space import Dimension
 from nfcds.tuning.study import Study
@@ -91,12 +91,8 @@ def hopeless(so_far: Sequence[float], score: str, trials: Sequence[Trial]) -> bo
 
 def front(trials: Sequence[Trial]) -> list[Trial]:
     """The trials that no other beats in both PSNR and LPIPS."""
-    scored = [
-        t for t in trials if t.state == "COMPLETE" and not math.isnan(sum(map(t.mean, FRONT)))
-    ]
-    copy = optuna.create_study(directions=directions(FRONT))
-    copy.add_trials(optuna.trial.create_trial(values=list(map(t.mean, FRONT))) for t in scored)
-    return [scored[best.number] for best in copy.best_trials]
+    complete = [trial for trial in trials if trial.state == "COMPLETE"]
+    return [complete[i] for i in on_front([list(map(trial.mean, FRONT)) for trial in complete])]
 
 
 def importances(study: Study, trials: Sequence[Trial], score: str) -> dict[str, float]:

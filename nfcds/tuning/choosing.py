@@ -50,6 +50,12 @@ def rule_text(search: Search) -> str:
     return f"the highest PSNR whose LPIPS is {_bound(search)}"
 
 
+def margins(search: Search) -> dict[str, float]:
+    """What the rule claims of the winner: by score, how much worse than the baseline it may be."""
+    rule = rule_of(search)
+    return {"psnr": 0, "lpips": search.tolerance} if rule == "psnr_within" else {rule: 0}
+
+
 def choose(
     trials: Sequence[Trial], search: Search, references: Sequence[str] = (BUILT_IN, UNFILTERED)
 ) -> Trial | None:

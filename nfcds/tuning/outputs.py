@@ -10,8 +10,7 @@ from nfcds.config.yaml_files import dump_yaml
 from nfcds.errors import UserError
 from nfcds.metrics.scores import SCORES
 from nfcds.metrics.statistics import paired
-from nfcds.reports.page import render
-from nfcds.reports.pages import of_sweep
+from nfcds.reports.files import write_report, write_tables
 from nfcds.reports.tables import csv
 from nfcds.results.contrast import contrasts
 from nfcds.results.sweep import FRONT, Findings, Sweep
@@ -19,7 +18,7 @@ from nfcds.runs.folder import RunFolder
 from nfcds.runs.migrations import FORMAT_VERSION
 from nfcds.runs.record import Record
 from nfcds.tuning import advice
-from nfcds.tuning.choosing import Trial, choose, miss, rule_text
+from nfcds.tuning.choosing import Trial, choose, margins, miss, rule_text
 from nfcds.tuning.preset import Outcome, as_preset
 from nfcds.tuning.study import BUILT_IN, UNFILTERED
 from nfcds.tuning.trials import TrialLog
@@ -38,6 +37,7 @@ def write_outputs(
     search = logs[0].search
     findings = Findings(**record.layout)
     findings.rule, findings.baseline, findings.misses = rule_text(search), search.baseline, {}
+    findings.margins = margins(search)
     outcomes, checks = [], []
     for log in logs:
         study, trials = log.study, log.trials()
@@ -64,7 +64,8 @@ def write_outputs(
     record.save(folder)
     folder.write("trials.csv", csv(pd.DataFrame(row for log in logs for row in _rows(log))))
     sweep = Sweep(folder.path, record)
-    folder.write("report.html", render("Sweep", of_sweep(sweep)))
+    write_tables(folder, "winners", sweep.confirmed)
+    write_report(folder, sweep.contents)
     return sweep
 
 

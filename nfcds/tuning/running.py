@@ -19,6 +19,7 @@ from nfcds.execution.progress import Progress
 from nfcds.execution.workers import run_workers
 from nfcds.jobs.inputs import Paths, check_measurable, inputs_for
 from nfcds.metrics.scores import SCORES, number
+from nfcds.reports.live import live_page
 from nfcds.reports.tracking import Tracker, tracking
 from nfcds.results.sweep import FRONT, Sweep
 from nfcds.runs.folder import RunFolder
@@ -26,6 +27,7 @@ from nfcds.runs.identity import Identity, discard
 from nfcds.runs.record import Record
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Trial, rule_of
+from nfcds.tuning.keeping import Keeper
 from nfcds.tuning.outputs import FILES, write_outputs
 from nfcds.tuning.relevance import check_relevance
 from nfcds.tuning.storage import Journal, Postgres, Storage
@@ -57,15 +59,28 @@ def run_sweep(
         attendance.enter_context(storage.attending())
         record = _open(folder, identity, studies, storage, overwrite)
         tracker = attendance.enter_context(tracking(spec, folder))
+
+        shuffled = sorted(inputs.sources, key=lambda source: digest(source.name))
+        count, names = len(shuffled) - record.layout["held_out"], [s.name for s in shuffled]
+        stored = [study.on(record.rows) for study in studies]
+        keeper = Keeper(
+            folder, record.fixed["studies"], names[:count], names[count:], bool(database)
+        )
+        worker = Worker(
+            stored, storage, record.layout["key"], shuffled[:count], shuffled[count:], keeper
+        )
+        logs = open_logs(storage, stored, worker.key)
+        budget = sum(each.budget for each in logs)
+        record.layout |= {"budget": budget, "baseline": spec.sweep.baseline}
+        record.save(folder)
         if database:
             lock.close()
 
-        shuffled = sorted(inputs.sources, key=lambda source: digest(source.name))
-        count = len(shuffled) - record.layout["held_out"]
-        stored = [study.on(record.rows) for study in studies]
-        worker = Worker(stored, storage, record.layout["key"], shuffled[:count], shuffled[count:])
-        logs = open_logs(storage, stored, worker.key)
-        _search(worker, logs, devices, tracker)
+        def stamp() -> object:
+            return [path.stat().st_mtime_ns for path in folder.state.glob("trials/*")]
+
+        with live_page(folder, lambda: Sweep(folder.path, record).contents, stamp, keeper.turn):
+            _search(worker, logs, devices, tracker)
 
         if database:
             lock.enter_context(folder.locked(wait=True))
@@ -74,6 +89,7 @@ def run_sweep(
         )
         signature = Signature(command=command, prior=spec.prior.label, images=images)
         sweep = write_outputs(folder, record, logs, signature, [s.digest for s in worker.searched])
+        tracker.sweep(sweep)
     return inputs.whole(replace(sweep, tracked=tracker.where(), storage=storage.public))
 
 
@@ -117,9 +133,12 @@ def _search(
         log.info(_trial_line(study, trial))
         _track(tracker, study, trial)
 
+    for each in logs:
+        worker.keeper.catch_up(each)
     if left := sum(map(worker.work_left, logs)):
         run_workers(worker, devices, Progress("sweep", left), on_trial)
     for each in logs:  # those that a killed command did not get to log
+        worker.keeper.catch_up(each)
         for trial in each.trials():
             _track(tracker, each.study, trial)
 

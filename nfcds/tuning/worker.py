@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from nfcds.execution.workers import Emit
 from nfcds.metrics.scores import SCORES
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Scores, Trial, choose
+from nfcds.tuning.keeping import Keeper
 from nfcds.tuning.storage import Storage
 from nfcds.tuning.study import Study
 from nfcds.tuning.trials import TrialLog, open_logs
@@ -30,6 +32,7 @@ class Worker:
     key: str
     searched: Sequence[Source]
     held_out: Sequence[Source]
+    keeper: Keeper
 
     @advice.quietly()
     def __call__(self, engine: Engine, emit: Emit) -> None:
@@ -41,7 +44,9 @@ class Worker:
         while True:
             for index, log in enumerate(logs):
                 while trial := self._take_trial(log):
-                    self._run_trial(engine, log, trial)
+                    pictures: dict[str, Any] = {}
+                    self._run_trial(engine, log, trial, pictures)
+                    self.keeper.keep(log, log.trials()[trial.number], pictures)
                     emit((index, log.trials()[trial.number]))
                 while trial := self._take_confirmation(log):
                     self._confirm(engine, log, trial)
@@ -62,18 +67,20 @@ class Worker:
         with self.storage.turn():
             return log.take(self.storage)
 
-    def _run_trial(self, engine: Engine, log: TrialLog, trial: Trial) -> None:
+    def _run_trial(
+        self, engine: Engine, log: TrialLog, trial: Trial, pictures: dict[str, Any]
+    ) -> None:
         score, count = log.search.objective, len(self.searched)
         prunable = score != "front" and not trial.reference
         looks = range(0, count, max(FIRST_LOOK, count // 8) if prunable else count)
         scores: Scores = {name: [] for name in SCORES}
         try:
-            spec = trial.spec(log.study)
+            spec, camera = trial.spec(log.study), self.keeper.camera(log, trial, pictures)
             for first in looks:
                 if first and advice.hopeless(scores[score], score, log.trials()):
                     engine.on_tiles(_work(spec, self.searched[first:]))  # for the time left
                     return log.finish(trial, "PRUNED", scores)
-                part = mean_scores(engine, spec, self.searched[first : first + looks.step])
+                part = mean_scores(engine, spec, self.searched[first : first + looks.step], camera)
                 scores = {name: scores[name] + part[name] for name in SCORES}
                 if score != "front":
                     log.report(trial, scores[score])
@@ -108,11 +115,14 @@ class Worker:
         return None
 
     def _confirm(self, engine: Engine, log: TrialLog, trial: Trial) -> None:
+        pictures: dict[str, Any] = {}
         try:
-            scores = mean_scores(engine, trial.spec(log.study), self.held_out)
+            camera = self.keeper.camera(log, trial, pictures)
+            scores = mean_scores(engine, trial.spec(log.study), self.held_out, camera)
         except DivergedError:
             scores = {name: [np.nan] * len(self.held_out) for name in SCORES}
         log.remember(f"held_out/{trial.number}", scores)
+        self.keeper.keep(log, trial, pictures)
 
 
 def _work(spec: Spec, sources: Sequence[Source]) -> int:

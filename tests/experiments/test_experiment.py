@@ -47,7 +47,7 @@ def test_each_kind_of_figure_is_drawn_from_a_single_image(cli, name):
     assert set(pd.read_csv("e/results.csv")["images"]) == {1}
     if name == "table4":
         table = Path("e/table4.md").read_text()
-        assert re.search(r"DDPG \+ NFCDS †.*32\.12", table) and "not comparable" in table
+        assert re.search(r"DDPG \+ NFCDS \| 32\.12", table) and "not comparable" in table
         assert set(pd.read_csv("e/verdicts.csv")["verdict"]) == {"undecided"}
         assert list(pd.read_csv("e/results.csv")["nfe"][:6]) == [1, 1, 2, 2, 0, 1]
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import yaml
 
+import nfcds
 from nfcds.config.resolving import Request
 from nfcds.config.yaml_files import shipped_names
 from nfcds.tuning.advice import front
@@ -32,7 +33,7 @@ def test_from_images_to_a_preset_that_repeats_the_winner(cli, photos, monkeypatc
     table = trials()
     assert list(table["reference"][:2]) == ["built-in", "unfiltered"] and len(table) == 10
     runs = list(Path("s/wandb").glob("offline-run-*"))
-    assert len(runs) == 10 and wandb_summary(runs[0])["config"]["study"] in set(table["study"])
+    assert len(runs) == 10 + 2 and wandb_summary(runs[0])["config"]["study"] in set(table["study"])
 
     study = table[table["study"] == "task=denoise,task.sigma_y=0.3"]
     allowed = study[study["lpips"] <= study["lpips"].iloc[1] + 0.005]
@@ -74,7 +75,7 @@ def test_confirmation_and_choosing_again_without_sampling(cli, photos, monkeypat
     monkeypatch.setattr("nfcds.tuning.worker.mean_scores", None)
     for score, pick in (("psnr", pd.Series.idxmax), ("lpips", pd.Series.idxmin)):
         cli(*words, f"sweep.rule={score}")
-        assert f"The winner is trial {pick(trials()[score])}" in Path("s/report.html").read_text()
+        assert list(nfcds.load("s").findings.winners.values()) == [pick(trials()[score])]
 
 
 def test_hopeless_trials_are_pruned_but_never_the_references(cli, photos):

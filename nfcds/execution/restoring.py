@@ -2,36 +2,39 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from nfcds.config.resolving import MAX_SIGMA_Y
+from nfcds.config.resolving import MAX_SIGMA_Y, resolve
 from nfcds.config.spec import Spec
-from nfcds.data.noise import estimate_noise
+from nfcds.data.noise import Noise, estimate_noise
+from nfcds.data.noise_reader import filled
 from nfcds.data.pictures import Photo
 from nfcds.execution.engine import Engine
 from nfcds.execution.solving import solve
+from nfcds.operators.identity import Identity
 from nfcds.sampling.state import Problem
 from nfcds.sampling.streams import Streams
 
-Noise = dict[str, Any]
-"""What a photo's noise was taken to be, in a form that JSON can hold. It has a `sigma_y`."""
+LEFT_OVER = 0.5  # the white noise that stands for a denoised picture's errors, over the noise's σ_y
+UNCHANGED = "unchanged: no noise was found; task.sigma_y=0.05, say, forces denoising"
 
 
 @dataclass(frozen=True)
 class RestoredPhoto:
     """Attributes:
     spec: The one that ran.
+    noise: What the photo's noise was taken to be, as `Noise.record` gives it.
     note: What the user should know about this photo, if anything.
     """
 
     pixels: Tensor
     spec: Spec
-    noise: Noise
+    noise: dict[str, Any]
     note: str = ""
 
 
@@ -40,44 +43,84 @@ def restore_photos(
     spec: Spec,
     photos: Sequence[Photo],
     names: Sequence[str],
-    known: Sequence[Noise | None] = (),
+    known: Sequence[Mapping[str, Any] | None] = (),
 ) -> list[RestoredPhoto]:
     """Where a photo's noise is `known` from an earlier run, it is not estimated again."""
     alike = defaultdict(list)
-    for i, (photo, noise) in enumerate(zip(photos, known or [None] * len(photos), strict=True)):
+    for i, (photo, record) in enumerate(zip(photos, known or [None] * len(photos), strict=True)):
         grey = spec.operator.keeps_grey and photo.colourless
-        sigma_y = noise["sigma_y"] if noise else noise_level(spec, photo)
-        alike[sigma_y, grey, photo.pixels.shape].append(i)
+        noise = Noise.from_record(record) if record else noise_of(spec, photo)
+        alike[noise, grey, photo.pixels.shape].append(i)
 
-    prior, results = engine.prior(spec), {}
-    for (sigma_y, grey, (_, h, w)), members in alike.items():
-        keys = [names[i] for i in members]
-        y = torch.stack([photos[i].pixels for i in members]).to(engine.device).mul_(2).sub_(1)
-        used = spec.at(min(MAX_SIGMA_Y, sigma_y * math.sqrt(3)) if grey else sigma_y)
-        sigma, operator = 2 * used.sigma_y, used.operator
-        if grey and sigma:
-            # Three copies of one channel have noise √3·σ in brightness and none in colour. The
-            # prior expects white noise, so colour gets as much, which the mean below removes.
-            z = Streams(spec.seed, keys, "measurement").normal(y)
-            y.add_(z.sub_(z.mean(1, keepdim=True)), alpha=sigma)
-            del z
-        problem = Problem(operator, operator.observe(y, sigma), sigma)
-        with engine.metered(prior):
-            restored = solve(used, prior, problem, keys)
-        restored = restored[..., : h * operator.scale, : w * operator.scale]
-        if grey:
-            restored = restored.mean(1, keepdim=True).clamp_(0, 1).expand(-1, 3, -1, -1)
-        else:
-            restored.clamp_(0, 1)
+    results = {}
+    for (noise, grey, _), members in alike.items():
+        given = torch.stack([photos[i].pixels for i in members])
+        restored, used, note = _restore(
+            engine, spec, given, [names[i] for i in members], noise, grey
+        )
         for i, pixels in zip(members, restored, strict=True):
-            results[i] = RestoredPhoto(pixels, used, {"sigma_y": sigma_y})
+            results[i] = RestoredPhoto(pixels, used, noise.record, note)
     return [results[i] for i in range(len(photos))]
 
 
-def noise_level(spec: Spec, photo: Photo) -> float:
-    """σ_y as given, or else as estimated from the photo."""
+def noise_of(spec: Spec, photo: Photo) -> Noise:
+    """As given, or else as estimated from the photo."""
     if not spec.estimates_noise:
-        return spec.sigma_y
-    observed = spec.operator.observed(photo.pixels)
-    estimate = estimate_noise(photo.pixels.cpu(), observed, photo.lossy)
-    return max(estimate, spec.operator.least_noise)
+        return Noise(spec.sigma_y)
+    pixels, least = photo.pixels.cpu(), spec.operator.least_noise
+    noise = estimate_noise(pixels, spec.operator.observed(pixels))
+    return noise if noise.sigma_y >= least else Noise(least)
+
+
+def _restore(
+    engine: Engine, spec: Spec, pixels: Tensor, names: Sequence[str], noise: Noise, grey: bool
+) -> tuple[Tensor, Spec, str]:
+    """The restored batch, the spec that ran and a note. `pixels` is used up."""
+    denoising, sigma_y, note = isinstance(spec.operator, Identity), noise.sigma_y, ""
+    if denoising and spec.estimates_noise and not sigma_y:
+        return pixels, spec.at(0.0), UNCHANGED
+
+    if noise.bands and spec.calls:
+        note = f"coloured noise, up to {noise.peak:g} in a band"
+        denoiser = spec if denoising else resolve({"task": "denoise", "schedule": "one_pass"})
+        used = denoiser.at(min(MAX_SIGMA_Y, noise.peak))
+        _remove_coloured(engine, spec, used, pixels, names, noise)
+        if denoising:
+            return _finished(pixels, grey), used, note
+        sigma_y = max(float(f"{LEFT_OVER * sigma_y:.2g}"), spec.operator.least_noise)
+        note += ", removed first with one more call"
+
+    used = spec.at(min(MAX_SIGMA_Y, sigma_y * math.sqrt(3) if grey else sigma_y))
+    return _finished(_sample(engine, spec, used, pixels, names, grey), grey), used, note
+
+
+def _remove_coloured(
+    engine: Engine, spec: Spec, denoiser: Spec, pixels: Tensor, names: Sequence[str], noise: Noise
+) -> None:
+    """In place. The prior knows only white noise, so it removes too much, and some is put back."""
+    for photo in pixels:
+        photo.copy_(filled(photo.cpu(), spec.operator.observed(photo)))
+    smoothed = _sample(engine, spec, denoiser, pixels.clone(), names, grey=False)
+    for photo, smooth in zip(pixels, smoothed, strict=True):
+        photo -= noise.part_of(photo.cpu() - smooth.cpu()).to(photo)
+
+
+def _sample(
+    engine: Engine, spec: Spec, used: Spec, pixels: Tensor, names: Sequence[str], grey: bool
+) -> Tensor:
+    """The recipe of `used` with the prior of `spec`, for white noise. `pixels` is used up."""
+    prior, sigma, operator = engine.prior(spec), 2 * used.sigma_y, used.operator
+    y, (h, w) = pixels.to(engine.device).mul_(2).sub_(1), pixels.shape[-2:]
+    if grey and sigma:
+        # Three copies of one channel have noise √3·σ in brightness and none in colour. The
+        # prior expects white noise, so colour gets as much, which `_finished` removes.
+        z = Streams(spec.seed, names, "measurement").normal(y)
+        y.add_(z.sub_(z.mean(1, keepdim=True)), alpha=sigma)
+        del z
+    with engine.metered(prior):
+        restored = solve(used, prior, Problem(operator, operator.observe(y, sigma), sigma), names)
+    return restored[..., : h * operator.scale, : w * operator.scale]
+
+
+def _finished(pixels: Tensor, grey: bool) -> Tensor:
+    return (pixels.mean(1, keepdim=True) if grey else pixels).clamp_(0, 1).expand(-1, 3, -1, -1)

@@ -1,6 +1,5 @@
 """Pretrained U-Nets, through diffusers."""
 
-import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -13,10 +12,9 @@ from nfcds.errors import UserError, first_line, require
 from nfcds.priors import checkpoints
 from nfcds.priors.acceleration import accelerate
 from nfcds.priors.base import Prior
-from nfcds.priors.files import find
+from nfcds.priors.pipelines import WEIGHTS, alpha_bar_of, find_pipeline
 from nfcds.priors.reuse import Reusing
 
-WEIGHTS = ("diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin")
 CHECKPOINTS = (".ckpt", ".pt", ".pth", ".safetensors")
 
 
@@ -57,41 +55,13 @@ class UNetPrior(Prior):
             self.size, self.revision = checkpoints.SIZE, file_digest(self.weights)
         else:
             require(self.weights.suffix not in CHECKPOINTS, f"prior.source: no such file: {source}")
-            self._find_diffusers_files(source, revision)
-
-    def _find_diffusers_files(self, source: str, revision: str | None) -> None:
-        config = find(source, ("config.json", "unet/config.json"), revision)
-        if config is None:
-            raise UserError(f"{source} is not a diffusers model: it has no config.json")
-        self.size = _checked_size(source, _read_json(config))
-
-        subfolder = (
-            "unet/" if config.parent.name == "unet" and config.parent != Path(source) else ""
-        )
-        weights = find(source, [subfolder + name for name in WEIGHTS], revision)
-        if weights is None:
-            raise UserError(f"{source} has no weights: {WEIGHTS[0]} is missing")
-        self.weights = weights
-
-        scheduler = find(
-            source, ("scheduler_config.json", "scheduler/scheduler_config.json"), revision
-        )
-        self.scheduler = _read_json(scheduler) if scheduler else {}
-        kind = self.scheduler.get("_class_name", "DDPMScheduler")
-        require("Ve" not in kind, f"{source} is a variance-exploding model, which is not supported")
-
-        if Path(source).expanduser().is_dir():
-            self.revision = "-".join(file_digest(p) for p in (weights, config, scheduler) if p)
-        else:
-            self.revision = weights.parents[1 if subfolder else 0].name
+            found = find_pipeline(source, revision)
+            self.weights, self.size = found.weights, found.size
+            self.scheduler, self.revision = found.scheduler, found.revision
 
     @cached_property
     def alpha_bar(self) -> Tensor:
-        keys = ("num_train_timesteps", "beta_start", "beta_end", "beta_schedule", "trained_betas")
-        betas = {key: self.scheduler[key] for key in keys if key in self.scheduler}
-        from diffusers import DDPMScheduler
-
-        return (1 - DDPMScheduler(**betas).betas.double()).cumprod(0)
+        return alpha_bar_of(self.source, self.scheduler)
 
     def prepare(self, device: torch.device) -> None:
         if device != self._device:
@@ -162,24 +132,3 @@ class UNetPrior(Prior):
         odd = [*report["missing_keys"], *report["unexpected_keys"]]
         require(not odd, f"the weights of {self.source} do not fit its config.json: {odd[:3]}")
         return network
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise UserError(f"{path} is not valid JSON: {error}") from None
-
-
-def _checked_size(source: str, config: dict[str, Any]) -> int:
-    kind = config.get("_class_name", "model of another library")
-    require(kind == "UNet2DModel", f"{source} is a {kind}; only UNet2DModel is supported")
-    require(config.get("in_channels", 3) == 3, f"{source} does not work on RGB pixels")
-    require(
-        not (config.get("num_class_embeds") or config.get("class_embed_type")),
-        f"{source} is class-conditional, which is not supported",
-    )
-    size: Any = config.get("sample_size")
-    sides = set(size) if isinstance(size, list) else {size}
-    require(size and len(sides) == 1, f"{source} needs a square sample_size in its config.json")
-    return sides.pop()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -12,13 +12,14 @@ from torch import Tensor
 from nfcds.api.arguments import Arguments, Where, is_override
 from nfcds.config.resolving import check_all_used
 from nfcds.config.spec import Spec
-from nfcds.data.pictures import Photo
-from nfcds.errors import require
+from nfcds.data.ranges import UNIT
+from nfcds.data.rasters import Raster
+from nfcds.errors import naming, require
 from nfcds.execution.batching import Workload
+from nfcds.execution.damaged import Damaged, for_restoring, restore_rasters
 from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.progress import Progress
-from nfcds.execution.restoring import restore_photos
 
 
 def restore(
@@ -35,8 +36,8 @@ def restore(
         restore(image, "task=denoise", method="ddpg", filter=NFCDS(r_thresh=40), steps=5)
 
     Args:
-        images: A PIL image, a float tensor (C, H, W) or (N, C, H, W) on the [0, 1] scale with 1
-            or 3 channels, or a list of these.
+        images: A PIL image; a NumPy array in any type and units; a float tensor (C, H, W) or
+            (N, C, H, W) on the [0, 1] scale with 1 or 3 channels; or a list of these.
         words: The task, and any overrides as strings or dictionaries.
         names: They key each image's random draws, as file names do on the command line.
         device: By default, the accelerator if there is one.
@@ -66,7 +67,7 @@ def restoring_spec(
             .resolve()
         )
     check_all_used([spec])
-    return spec
+    return for_restoring(spec)
 
 
 def _is_task(word: Any) -> bool:
@@ -76,17 +77,6 @@ def _is_task(word: Any) -> bool:
             "." in k or (k in Spec.model_fields and k != "sigma_y") for k in word
         )
     return not (is_override(word) or isinstance(word, list | tuple))
-
-
-@dataclass(frozen=True)
-class _Item:
-    index: int
-    name: str
-    photo: Photo
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.photo.pixels.shape[1], self.photo.pixels.shape[2]
 
 
 def restore_with(
@@ -101,43 +91,44 @@ def restore_with(
     given = list(images) if several else [images]
     names = [str(i) for i in range(len(given))] if names is None else names
     require(len(names) == len(given), f"{len(names)} names were given for {len(given)} images")
-    items = [_Item(i, names[i], _photo(image)) for i, image in enumerate(given)]
-    workload = Workload.of(spec, spec.operator.scale)
+    items = []
+    for name, image in zip(names, given, strict=True):
+        with naming(f"image {name}" if several else ""):
+            items.append(_damaged(name, image, spec))
     if bar:
-        bar.total = workload.work(items)
+        bar.total = Workload.of(spec, spec.operator.scale).work(items)
 
-    def process(part: Sequence[_Item]) -> list[Any]:
-        return restore_photos(engine, spec, [i.photo for i in part], [i.name for i in part])
-
-    results: list[Any] = [None] * len(items)
-    for batch in workload.batches(items, engine.device):
-        for item, restored in zip(batch, engine.within_memory(process, batch), strict=True):
-            grey, image = item.photo.grey and restored.spec.operator.keeps_grey, given[item.index]
-            if isinstance(image, Tensor):
-                results[item.index] = restored.pixels[: 1 if grey else 3].to(image)
-            else:
-                results[item.index] = item.photo.with_pixels(restored.pixels, grey)
+    results = [
+        _like(image, mended.raster)
+        for image, mended in zip(given, restore_rasters(engine, items), strict=True)
+    ]
     return torch.stack(results) if stacked else results if several else results[0]
 
 
-def _photo(item: Any) -> Photo:
-    if isinstance(item, Image.Image):
-        return Photo.from_image(item)
+def _damaged(name: str, image: Any, spec: Spec) -> Damaged:
+    if not isinstance(image, Tensor):
+        return Damaged(name, Raster.of(image), spec, spec.data.range)
     require(
-        isinstance(item, Tensor), f"expected a tensor or a PIL image, not {type(item).__name__}"
+        image.ndim == 3 and len(image) in (1, 3) and image.numel(),
+        f"expected the shape (C, H, W) with 1 or 3 channels, not {tuple(image.shape)}",
     )
-    require(
-        item.ndim == 3 and len(item) in (1, 3) and item.numel(),
-        f"expected the shape (C, H, W) with 1 or 3 channels, not {tuple(item.shape)}",
-    )
-    pixels = item.detach().float()
+    raster = replace(Raster.of(image), axes="SYX")
+    if spec.data.range != "auto":
+        return Damaged(name, raster, spec, spec.data.range)
     # Noise may reach past the range, but it does not move local means out of it.
-    h, w = (-(-side // 8) for side in item.shape[1:])
-    means = torch.nn.functional.adaptive_avg_pool2d(pixels.cpu(), (h, w))
+    pixels = torch.from_numpy(raster.values).float()
+    h, w = (-(-side // 8) for side in image.shape[1:])
+    means = torch.nn.functional.adaptive_avg_pool2d(pixels, (h, w))
     margin = 0.1 + float(pixels.diff().abs().median().nan_to_num().clamp(max=1))
     require(
-        item.is_floating_point() and means.min() >= -margin and means.max() <= 1 + margin,
-        f"expected floats in the range [0, 1], not {item.dtype} "
-        f"from {pixels.min():.3g} to {pixels.max():.3g}",
+        image.is_floating_point() and means.min() >= -margin and means.max() <= 1 + margin,
+        f"expected a tensor of floats in the range [0, 1], not {image.dtype} from "
+        f"{pixels.min():.3g} to {pixels.max():.3g}; data.range names another",
     )
-    return Photo(pixels.expand(3, -1, -1), grey=len(item) == 1)
+    return Damaged(name, raster, spec, UNIT)
+
+
+def _like(image: Any, restored: Raster) -> Any:
+    if isinstance(image, Tensor):
+        return torch.from_numpy(restored.values).to(image)
+    return restored.to_image() if isinstance(image, Image.Image) else restored.values

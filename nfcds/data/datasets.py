@@ -7,23 +7,27 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import torch
-from PIL import Image, ImageOps
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
-from nfcds.data.pictures import Photo, read_photo, to_image
+from nfcds.data.formats import SUFFIXES, UNSUPPORTED, read_raster, reading
+from nfcds.data.pictures import Photo, to_image
+from nfcds.data.ranges import EIGHT_BITS, UNIT, Range
+from nfcds.data.rasters import Raster, page_name
 from nfcds.digests import file_digest
 from nfcds.errors import UnreadableError, UserError, require
 
 log = logging.getLogger(__name__)
 
-SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"}
-UNSUPPORTED = {".heic", ".heif", ".avif", ".gif", ".jxl", ".dng", ".cr2", ".nef", ".arw"}
 BUNDLED = ("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg")  # CC0 or public domain
 
 
@@ -39,6 +43,15 @@ class Data(BaseModel):
     limit: PositiveInt | None = None
     resize: Literal["crop", "stretch"] = "crop"
     grey: Literal["one", "rgb"] = "one"
+    range: Literal["auto"] | list[float] = "auto"
+
+    @field_validator("range", mode="wrap")
+    @classmethod
+    def _rising(cls, given: Any, parse: Any) -> Any:
+        with suppress(ValueError):
+            if (found := parse(given)) == "auto" or (len(found) == 2 and found[0] < found[1]):
+                return found
+        raise UserError(f"should be auto or [low, high], such as [0,4095], not {given!r}")
 
 
 @dataclass(frozen=True)
@@ -54,22 +67,63 @@ class Source:
     grey: bool = False
     partner: "Source | None" = None
     """A measurement of it, or someone's restoration."""
+    units: Range = EIGHT_BITS
+    mean: float = 0.0
+    """Of its first page, in the file's own units."""
+    suffix: str = ".png"
+    """Of a file that can hold it."""
+    pages: int = 1
+    page: int | None = None
+    """Which it is, if it is one page of a stack."""
+
+    def raster(self) -> Raster:
+        if self.page is None:
+            return read_raster(self.path).resized(self.data.size, self.data.resize)
+        return _open_stack(self.path, self.digest, self.data.size, self.data.resize)
 
     def read(self) -> Photo:
-        photo = self._resized()
-        h, w = self.size if all(self.size) else photo.pixels.shape[-2:]
+        photo, (h, w) = Photo.from_raster(self.raster(), self.units, self.page or 0), self.size
         return replace(photo, pixels=photo.pixels[:, :h, :w])
 
     def read_partner(self) -> Photo:
         assert self.partner
         return self.partner.read()
 
-    def _resized(self) -> Photo:
-        photo, size = read_photo(self.path), self.data.size
-        if size is None or photo.pixels.shape[-2:] == (size, size):
-            return photo
-        resized = _resize(photo.with_pixels(photo.pixels, photo.grey), size, self.data.resize)
-        return replace(Photo.from_image(resized), profile=photo.profile)
+    def inspected(self) -> "Source":
+        raster = self.raster()
+        with reading(self.path):
+            units = raster.find_range(self.data.range)
+        return replace(
+            self,
+            digest=file_digest(self.path),
+            size=raster.size,
+            grey=raster.grey,
+            units=units,
+            mean=float(raster.colours().mean(dtype=float)),
+            suffix=raster.suffix,
+            pages=raster.pages,
+        )
+
+    def split(self) -> list["Source"]:
+        if self.pages == 1:
+            return [self]
+        partners = self.partner.split() if self.partner else [None] * self.pages
+        return [
+            replace(self, name=page_name(self.name, i, self.pages), pages=1, page=i, partner=other)
+            for i, other in enumerate(partners)
+        ]
+
+    def in_units_of(self, reference: "Source") -> "Source":
+        """It shares its reference's range, unless the same scene is plainly in other units here."""
+        wanted = reference.units.share(reference.mean)
+
+        def error(units: Range) -> float:
+            return abs(units.share(self.mean) - wanted)
+
+        own = min(self.units, UNIT, key=error)
+        alike = error(reference.units) <= max(0.3 * abs(wanted), 3 * error(own))
+        same = alike or self.units == reference.units
+        return replace(self, units=reference.units if same else own)
 
 
 @dataclass(frozen=True)
@@ -79,6 +133,13 @@ class Inputs:
     unreadable: dict[str, str]
     """The reason, by name."""
     partner_paths: Sequence[str] = ()
+    files: Sequence[Source] = ()
+    """The sources with each stack in one piece."""
+
+    def by_page(self, limit: int | None) -> "Inputs":
+        """Each page of a stack is an image of its own."""
+        pages = (page for source in self.sources for page in source.split())
+        return replace(self, sources=list(islice(pages, limit)), files=self.sources)
 
     @property
     def digests(self) -> dict[str, str]:
@@ -101,7 +162,7 @@ class Inputs:
 
 def find_inputs(paths: Sequence[str], data: Data, out: Path | None = None) -> Inputs:
     """The images at `paths` in order of name, or the bundled photos if there are no paths."""
-    return inspected(list_sources(paths, data, out)[: data.limit], paths)
+    return inspected(list_sources(paths, data, out)[: data.limit], paths).by_page(data.limit)
 
 
 def list_sources(paths: Sequence[str], data: Data, out: Path | None) -> list[Source]:
@@ -115,9 +176,7 @@ def list_sources(paths: Sequence[str], data: Data, out: Path | None) -> list[Sou
 def inspected(named: Sequence[Source], paths: Sequence[str]) -> Inputs:
     def inspect(source: Source) -> Source | str:
         try:
-            photo = source.read()
-            _, h, w = photo.pixels.shape
-            return replace(source, digest=file_digest(source.path), size=(h, w), grey=photo.grey)
+            return source.inspected()
         except UserError as error:
             return str(error)
 
@@ -140,10 +199,10 @@ def png(picture: Image.Image | torch.Tensor) -> bytes:
     return buffer.getvalue()
 
 
-def _resize(image: Image.Image, size: int, how: str) -> Image.Image:
-    if how == "stretch":
-        return image.resize((size, size), Image.Resampling.BILINEAR)
-    return ImageOps.fit(image, (size, size), Image.Resampling.LANCZOS)
+@lru_cache(maxsize=2)  # a reference and its partner
+def _open_stack(path: Path, digest: str, size: int | None, how: str) -> Raster:
+    """Kept, since its pages are read one by one."""
+    return read_raster(path).resized(size, how)
 
 
 def _walk(argument: Path, out: Path | None) -> Iterator[tuple[Path, Path]]:
@@ -177,7 +236,7 @@ def _walk(argument: Path, out: Path | None) -> Iterator[tuple[Path, Path]]:
     if runs:
         log.warning("Skipped %d folder(s) of nfcds outputs, such as %s.", len(runs), runs[0])
     for suffix, count in skipped.items():
-        log.warning("Skipped %d %s file(s) in %s: convert them to PNG.", count, suffix, argument)
+        log.warning("Skipped %d %s file(s) in %s: convert to PNG or TIFF.", count, suffix, argument)
 
 
 def _named(found: list[tuple[Path, Path]], data: Data) -> list[Source]:

@@ -1,68 +1,74 @@
-"""Between PIL images and RGB tensors on the [0, 1] scale."""
+"""Between rasters and RGB tensors on the [0, 1] scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from PIL import Image
 from torch import Tensor
 
-from nfcds.errors import UserError, first_line
+from nfcds.data.formats import read_raster, reading
+from nfcds.data.ranges import Range
+from nfcds.data.rasters import MAX_PIXELS, Raster
 
-MAX_PIXELS = 64_000_000
+__all__ = ["MAX_PIXELS", "Photo", "read_photo", "store", "to_image", "to_levels"]
 
 
 @dataclass(frozen=True)
 class Photo:
-    """Upright pixels (3, H, W), with what must be carried over to a restored copy."""
+    """One upright page: pixels (3, H, W), which only noise takes beyond [0, 1]."""
 
     pixels: Tensor
     grey: bool = False
-    alpha: Image.Image | None = None
-    profile: bytes | None = None
     lossy: bool = False
+
+    @classmethod
+    def from_raster(cls, raster: Raster, units: Range | None = None, page: int = 0) -> "Photo":
+        unit = (units or raster.find_range()).to_unit(np.moveaxis(raster.colours(page), -1, 0))
+        return cls(torch.from_numpy(unit).expand(3, -1, -1), raster.grey)
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Photo":
         lossy = image.format in ("JPEG", "MPO", "WEBP")
-        image = ImageOps.exif_transpose(image)
-        profile = image.info.get("icc_profile") if image.mode != "CMYK" else None
-        if image.mode.startswith("I") or image.mode == "F":  # Pillow's convert() would clip these
-            levels = np.asarray(image, np.float32) / (1 if image.mode == "F" else 65535)
-            return cls(torch.from_numpy(levels).clamp(0, 1).expand(3, -1, -1), True, None, profile)
-
-        alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-        rgb = image.convert("RGBA" if alpha else "RGB")
-        levels_8bit = torch.from_numpy(np.array(rgb)).permute(2, 0, 1)[:3]
-        grey = Image.getmodebase(image.mode) == "L"
-        return cls(levels_8bit.contiguous().float().div_(255), grey, alpha, profile, lossy)
+        return replace(cls.from_raster(Raster.from_image(image)), lossy=lossy)
 
     @property
     def colourless(self) -> bool:
         """Grey, even if it was stored as RGB."""
         return all(torch.equal(self.pixels[0], other) for other in self.pixels[1:])
 
-    def with_pixels(self, pixels: Tensor, grey: bool) -> Image.Image:
-        """An image of `pixels`, with this photo's transparency and colour profile."""
-        image = to_image(pixels.mean(0, keepdim=True) if grey else pixels)
-        if self.alpha:
-            image.putalpha(self.alpha.resize(image.size, Image.Resampling.BICUBIC))
-        if self.profile and grey == self.grey:
-            image.info["icc_profile"] = self.profile
-        return image
-
 
 def read_photo(path: Path) -> Photo:
-    try:
-        with Image.open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            return Photo.from_image(image)
-    except Image.DecompressionBombError:
-        raise UserError(f"{path} is over the limit of {MAX_PIXELS // 10**6} megapixels") from None
-    except (OSError, ValueError, SyntaxError) as error:
-        raise UserError(f"cannot read {path}: {first_line(error)}") from None
+    """The first page of a file."""
+    raster = read_raster(path)
+    with reading(path):
+        return Photo.from_raster(raster)
+
+
+def store(
+    pixels: Tensor, target: Raster, origin: Raster, units: Range, page: int, known: np.ndarray
+) -> None:
+    """Fills a page of `target` with the restored `pixels` of that page of `origin`.
+
+    Alpha is carried over, and so are the spikes that `units` leaves out. Only what was `known`
+    (H, W) counts, and a page whose transparent part was all painted in becomes opaque.
+    """
+    colours, scale = target.colours(page), target.size[0] // origin.size[0]
+    planes = pixels.mean(0, keepdim=True) if target.grey else pixels
+    for channel, plane in enumerate(planes.cpu().numpy()):
+        colours[..., channel] = units.from_unit(plane, colours.dtype)
+    if units.spikes:
+        before = np.broadcast_to(origin.colours(page), (*origin.size, len(planes)))
+        rows, columns, channels = np.nonzero(units.spiking(before) & known[..., None])
+        for down, across in np.ndindex(scale, scale):
+            spot = rows * scale + down, columns * scale + across, channels
+            colours[spot] = before[rows, columns, channels]
+
+    if origin.has_alpha:
+        alpha, clear = origin.page(page)[..., -1], origin.opacity(page) < 0.5
+        filled = clear.any() and not (clear & known).any()
+        target.page(page)[..., -1] = alpha.max() if filled else _enlarged(alpha, scale)
 
 
 def to_levels(pixels: Tensor) -> Tensor:
@@ -72,3 +78,12 @@ def to_levels(pixels: Tensor) -> Tensor:
 
 def to_image(pixels: Tensor) -> Image.Image:
     return Image.fromarray(to_levels(pixels).permute(1, 2, 0).squeeze(2).cpu().numpy())
+
+
+def _enlarged(alpha: np.ndarray, scale: int) -> np.ndarray:
+    if scale == 1:
+        return alpha
+    image = Image.fromarray(alpha if alpha.dtype == np.uint8 else alpha.astype(np.float32))
+    size = image.width * scale, image.height * scale
+    values = np.asarray(image.resize(size, Image.Resampling.BICUBIC)).clip(alpha.min(), alpha.max())
+    return values if alpha.dtype.kind == "f" else values.round()

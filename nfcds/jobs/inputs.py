@@ -97,6 +97,7 @@ def check_scorable(spec: Spec, inputs: Inputs) -> None:
 
 
 def check_sizes(spec: Spec, inputs: Inputs) -> None:
-    for size, source in {source.size: source for source in inputs.sources}.items():
+    for source in inputs.sources:
         with naming(source.path):
-            spec.operator.observed(torch.empty(size, device="meta"))
+            operator = spec.operator.for_images([source.name])
+            operator.observed(torch.empty(source.size, device="meta"))

@@ -1,19 +1,23 @@
 """`nfcds restore`: degraded files in, restored files out."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from nfcds.data.datasets import Source, png
-from nfcds.errors import UserError
+from nfcds.config.spec import Spec
+from nfcds.data.datasets import Inputs, Source
+from nfcds.data.formats import encoded
+from nfcds.data.ranges import EIGHT_BITS
+from nfcds.errors import UserError, naming
+from nfcds.execution.damaged import Damaged, Mended, for_restoring, restore_rasters
 from nfcds.execution.engine import Engine
-from nfcds.execution.protocol import Batch
-from nfcds.execution.restoring import restore_photos
-from nfcds.jobs.inputs import check_sizes
 from nfcds.jobs.job import Job
+from nfcds.operators.masking import Masking
 from nfcds.results.restored import Restored
 from nfcds.runs.folder import result_key
 from nfcds.runs.identity import (
@@ -34,16 +38,21 @@ class Restoration(Job):
     label = ""
     """Of this command's spec among the folder's."""
 
+    def __init__(self, spec: Spec, inputs: Inputs, out: Path | None) -> None:
+        super().__init__(for_restoring(spec), replace(inputs, sources=list(inputs.files)), out)
+
     @property
     def scale(self) -> int:
         return self.spec.operator.scale
 
     def check(self) -> None:
-        check_sizes(self.spec, self.inputs)
         self.spec.operator.observe(torch.zeros(1, 3, 1, 1), 0)
+        for source in self.inputs.sources:
+            if self._masked or source.pages > 1:
+                self._damaged(source)
 
     def files(self, source: Source) -> list[str]:
-        return [f"{source.name}.png"]
+        return [f"{source.name}{source.suffix}"]
 
     def open(self, overwrite: bool = False) -> None:
         folder, today = self.folder, self.spec
@@ -102,21 +111,54 @@ class Restoration(Job):
         changes = [] if label == self.label else self._changes(record.specs[label])
         return [f"for {source.name}, {change}" for change in changes[:1]]
 
-    def process(self, engine: Engine, batch: Batch) -> list[dict[str, Any]]:
-        sources, photos = zip(*batch, strict=True)
-        names, known = [source.name for source in sources], list(map(self.result, sources))
-        restored = restore_photos(engine, self.spec, photos, names, known)
-        for (source, photo), each in zip(batch, restored, strict=True):
-            image = photo.with_pixels(each.pixels, photo.grey and each.spec.operator.keeps_grey)
-            self.folder.write(self.files(source)[0], png(image))
+    @property
+    def _masked(self) -> bool:
+        return isinstance(self.spec.operator, Masking)
+
+    def _damaged(self, source: Source) -> Damaged:
+        """What lies under a mask must have no say in the range, so that is then found again."""
+        raster, units = source.raster(), self.spec.data.range if self._masked else source.units
+        with naming(source.path):
+            return Damaged(source.name, raster, self.spec, units, self.result(source))
+
+    def load(self, sources: Sequence[Source]) -> Sequence[Source]:
+        """`process` reads them itself, so that it can let go of a stack before it encodes one."""
+        return sources
+
+    def process(self, engine: Engine, sources: Sequence[Source]) -> list[dict[str, Any]]:
+        items = [self._damaged(source) for source in sources]
+        mended = restore_rasters(engine, items)
+        results = [self._result(*each) for each in zip(sources, items, mended, strict=True)]
+        del items
+        for source, each in zip(sources, mended, strict=True):
+            self.folder.write(self.files(source)[0], encoded(each.raster))
+        return results
+
+    def _result(self, source: Source, item: Damaged, mended: Mended) -> dict[str, Any]:
+        """For a stack, the noise and recipe are its first page's."""
+        spec, pages, dtype = mended.spec, mended.pages, item.raster.values.dtype
+        assert spec
+        scale = f" ×{self.scale}" if self.scale > 1 else ""
+        assumed = dict.fromkeys(page["assumed"] for page in (pages[0], pages[-1]))
+        data = [f"{len(pages)} pages"] if len(pages) > 1 else []
+        if dtype != "uint8" or item.units != EIGHT_BITS:
+            data.append(f"{dtype.name}, {item.units}")
+        asked = {k: v for k, v in self.spec.values.items() if k.startswith("task.mask")}
         home = self.folder.path.resolve()
-        return [
-            each.noise
-            | {"estimated": self.spec.estimates_noise, "note": each.note, "spec": self.label}
-            | {"task": each.spec.task_label, "recipe": each.spec.label, "values": each.spec.values}
-            | {"input": Path(os.path.relpath(source.path.resolve(), home)).as_posix()}
-            for source, each in zip(sources, restored, strict=True)
-        ]
+        return pages[0] | {
+            "estimated": self.spec.estimates_noise,
+            "sigma_y_of_pages": [page["sigma_y"] for page in pages],
+            "note": next((page["note"] for page in pages if page["note"]), ""),
+            "spec": self.label,
+            "file": self.files(source)[0],
+            "input": Path(os.path.relpath(source.path.resolve(), home)).as_posix(),
+            "data": ", ".join(data),
+            "range": [item.units.low, item.units.high],
+            "task": spec.task_label,
+            "assumed": f"{spec.task.label}{scale}, {' to '.join(assumed)}".rstrip(", "),
+            "recipe": spec.label,
+            "values": spec.values | asked,
+        }
 
     def finish(self, group: str | None = None) -> Restored:
         return Restored(self.folder.path, [source.name for source in self.inputs.sources])

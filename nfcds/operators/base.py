@@ -1,7 +1,7 @@
 """What a method may ask of a degradation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -41,6 +41,14 @@ class Operator(Configurable, ABC):
     def weigh(self, x: Tensor, weight: Gain, null: float) -> Tensor:
         """V·weight(Σ)·Vᵀx, with the factor `null` in the null space."""
         return self.back_project(self(x), lambda s: (weight(s) - null) / s).add_(x, alpha=null)
+
+    def for_images(self, names: Sequence[str]) -> "Operator":
+        """The operator for a batch of these images, if each has a degradation of its own."""
+        return self
+
+    def describe(self, like: Tensor) -> str:
+        """What is assumed of a degraded picture such as this, beyond the task's name."""
+        return ""
 
     def picture(self, y: Tensor) -> Tensor:
         """The measurement as something to look at, with the image's size."""

@@ -9,7 +9,10 @@ from typing import Any
 import pandas as pd
 from PIL import Image
 
-from nfcds.results.run import thumbnail
+from nfcds.data.formats import read_raster
+from nfcds.data.pictures import Photo, to_image
+from nfcds.data.ranges import Range
+from nfcds.results.run import THUMBNAIL, thumbnail
 from nfcds.runs.folder import RunFolder, result_key
 
 
@@ -31,7 +34,9 @@ class Restored:
         rows = pd.DataFrame(
             {
                 "image": name,
-                "σ_y (estimated)" if estimated else "σ_y": f"{result['sigma_y']:g}",
+                "σ_y (estimated)" if estimated else "σ_y": _levels(result),
+                "task": result.get("assumed", ""),
+                "data": result.get("data", ""),
                 "recipe": result["recipe"],
                 "note": result.get("note", ""),
             }
@@ -40,4 +45,16 @@ class Restored:
         return rows.loc[:, (rows != "").any()]
 
     def picture(self, name: str) -> Image.Image | None:
-        return thumbnail(self.path / f"{name}.png")
+        """A thumbnail, of a stack's first page."""
+        result = self.results.get(name, {})
+        path = self.path / result.get("file", f"{name}.png")
+        if not (result.get("data") and RunFolder(self.path).has(result["file"])):
+            return thumbnail(path)
+        image = to_image(Photo.from_raster(read_raster(path), Range(*result["range"])).pixels)
+        image.thumbnail((THUMBNAIL, THUMBNAIL))
+        return image
+
+
+def _levels(result: dict[str, Any]) -> str:
+    levels = result.get("sigma_y_of_pages", [result["sigma_y"]])
+    return "–".join(dict.fromkeys(f"{level:g}" for level in (min(levels), max(levels))))

@@ -69,6 +69,7 @@ def test_a_misspelt_setting_is_refused():
 def test_a_large_image_in_regions_is_as_good_as_in_one_piece(task, cat, monkeypatch):
     clean = Photo.from_image(cat).pixels[None, :, :148, :224]
     degraded = {"sr": Downsampling(4), "deblur": Blur()}.get(task, torch.clone)(clean)
+    task = {"name": task, "mask": "box"} if task == "inpaint" else task
     whole = restore(degraded, task, sigma_y=0.02)
     monkeypatch.setattr(solving, "REGION", 128)
     prior = GaussianPrior()

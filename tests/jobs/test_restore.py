@@ -45,6 +45,8 @@ def test_one_picture_in_every_form_gives_one_result(cli, cat, pixels):
 
     cli("restore", FOLDER, *DENOISE, "--out", "out")
     found = {p.relative_to("out").as_posix()[:-4]: pixels(p) for p in Path("out").rglob("*.png")}
+    found |= {path.stem: tifffile.imread(path) / 257 for path in Path("out").glob("*.tif")}
+    found["grey16"] = found["grey16"] / 257
     assert len(found) == 13
     for name in ("b", "sub/c", "palette", "d", "turned", "rgb16", "rgba"):
         assert np.abs(found[name][..., :3] - found["a.png"]).max() <= 1, name

@@ -16,6 +16,8 @@ OPERATORS = [
     Nothing(),
     *(Downsampling(scale) for scale in (1, 2, 3, 4, 5, 8)),
     Downsampling(3, "pool"),
+    *(Downsampling(2, name) for name in ("lanczos", "bicubic_aliased", "nearest")),
+    Downsampling(3, "bilinear"),
     Blur(),
     Blur("motion"),
     Inpainting("box"),

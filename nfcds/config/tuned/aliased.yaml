@@ -1,0 +1,16 @@
+# A kernel that passes over most pixels leaves gaps, which are filled smoothly and then only touched up.
+# The values by noise level were searched for DD-NRLG at ×3, and those under `set` were held fixed.
+- when:
+    schedule: [fast, perceptual, fast_unfiltered]
+    task: sr
+    task.aliased: true
+  made_by:
+    command: nfcds sweep aliased IMAGES data.limit=12 metrics.lpips=none sweep.objective=psnr
+    prior: cifar10
+    images: 12 ImageNet thumbnails of 32 pixels
+  set: {schedule.steps: 4, schedule.smoothing: 30, filter.r_thresh: 62, filter.alpha: 0.15,
+    filter.chroma: 0.1, method.zeta: 1, method.mu: 1, method.eta: 1}
+  sigma_y:
+    0: {schedule.v_start: 0.1249, schedule.v_end: 0.05006, schedule.start_gain: 0, filter.gain: 0.3}
+    0.05: {schedule.v_start: 0.1828, schedule.v_end: 0.08746, schedule.start_gain: 1, filter.gain: 0.3}
+    0.2: {schedule.v_start: 0.6, schedule.v_end: 0.15, schedule.start_gain: 1, filter.gain: 1.1}

@@ -74,6 +74,8 @@ class Request:
         parts["task"] = parts["task"].filled(found["task"], {})
         exact = {group: part.name for group, part in parts.items()}
         exact["task.scale"] = parts["task"].values.get("scale", 1)
+        if parts["task"].kind == "sr":
+            exact["task.aliased"] = parts["task"].build().aliased
         kinds = {group: part.kind for group, part in parts.items()}
         row = first_match((*self.table, *shipped_table()), exact, kinds) or Row()
         applied = first_match(self.preset.table, exact, kinds) or row
@@ -146,7 +148,7 @@ def _reaching(preset: Preset, overrides: Overrides, own: Overrides) -> Overrides
 
 
 def _narrowed(row: Row, recipe: Overrides) -> Row:
-    keys = {"task", "task.scale", "method", "schedule", *row.when}
+    keys = {"task", "task.scale", "task.aliased", "method", "schedule", *row.when}
     return row.model_copy(update={"when": {k: v for k, v in recipe.items() if k in keys}})
 
 

@@ -12,7 +12,7 @@ from pydantic import NonNegativeFloat
 from nfcds.config.overrides import Overrides, WrittenOverrides
 from nfcds.config.yaml_files import Strict
 
-FILES = ("paper", "fast", "fast_unfiltered", "perceptual", "references", "fallback")
+FILES = ("paper", "aliased", "fast", "fast_unfiltered", "perceptual", "references", "fallback")
 
 
 class Signature(Strict):

@@ -24,7 +24,7 @@ def find_pairs(
 ) -> Inputs:
     """The references that have a partner. `data.size` resizes the references alone."""
     clean = {source.name: source for source in list_sources(references, data, out)}
-    given = list_sources(partners, data.model_copy(update={"size": None}), out)
+    given = list_sources(partners, data.model_copy(update={"size": None, "range": "auto"}), out)
     partner_of = {source.name: source for source in given}
     names = paired_names(list(clean), given)
     if spare := len(clean) - len(names):
@@ -35,13 +35,11 @@ def find_pairs(
     theirs = inspected([replace(partner_of[other], name=name) for name, other in chosen], partners)
     found = {source.name: source for source in theirs.sources}
     sources = [
-        replace(source, partner=partner, digest=f"{source.digest}+{partner.digest}")
-        for source in ours.sources
-        if (partner := found.get(source.name))
+        _paired(source, partner) for source in ours.sources if (partner := found.get(source.name))
     ]
     inputs = Inputs(sources, ours.paths, ours.unreadable | theirs.unreadable, theirs.paths)
     require(sources, inputs.complaint)
-    return inputs
+    return inputs.by_page(data.limit)
 
 
 def paired_names(references: Sequence[str], partners: Sequence[Source]) -> dict[str, str]:
@@ -77,6 +75,15 @@ def trimmed(source: Source, size: tuple[int, int], scale: int | None = None) -> 
         if size == tuple(side - side % each for side in source.size):
             return replace(source, size=size)
     return None
+
+
+def _paired(source: Source, partner: Source) -> Source:
+    require(
+        source.pages == partner.pages,
+        f"{partner.path} has {partner.pages} page(s), but its reference has {source.pages}",
+    )
+    digest = f"{source.digest}+{partner.digest}"
+    return replace(source, partner=partner.in_units_of(source), digest=digest)
 
 
 def _words(name: str) -> tuple[str, ...]:

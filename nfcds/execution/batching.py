@@ -9,7 +9,6 @@ import torch
 
 from nfcds.config.priors import find_prior
 from nfcds.config.spec import Spec
-from nfcds.data.datasets import Source
 from nfcds.priors.base import Prior
 from nfcds.priors.gaussian import GaussianPrior
 
@@ -17,6 +16,12 @@ from nfcds.priors.gaussian import GaussianPrior
 class Sized(Protocol):
     @property
     def size(self) -> tuple[int, int]: ...
+
+    @property
+    def pages(self) -> int: ...
+
+    @property
+    def grey(self) -> bool: ...
 
 
 Item = TypeVar("Item", bound=Sized)
@@ -45,7 +50,10 @@ class Workload:
         return cls(GaussianPrior(), 1, 1, spec.batch_size)
 
     def tiles(self, images: Iterable[Sized]) -> int:
-        return sum(self.prior.tiles(*(side * self.scale for side in i.size)) for i in images)
+        return sum(image.pages * self.tiles_of_a_page(image.size) for image in images)
+
+    def tiles_of_a_page(self, size: tuple[int, int]) -> int:
+        return self.prior.tiles(*(side * self.scale for side in size))
 
     def work(self, images: Iterable[Sized]) -> int:
         """A recipe with no calls still takes some."""
@@ -63,7 +71,7 @@ class Workload:
         room = min(self.room(device), -(-self.tiles(images) // ranks))
         by_size = defaultdict(list)
         for image in images:
-            by_size[image.size, isinstance(image, Source) and image.grey].append(image)
+            by_size[image.size, image.pages, image.grey].append(image)
         planned = []
         for alike in by_size.values():
             count = max(1, room // self.tiles(alike[:1]))

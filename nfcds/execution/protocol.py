@@ -13,6 +13,7 @@ from nfcds.config.spec import Spec
 from nfcds.data.datasets import Source
 from nfcds.data.pictures import Photo, to_levels
 from nfcds.execution.batching import Workload
+from nfcds.execution.damaged import with_own_mask
 from nfcds.execution.engine import Engine
 from nfcds.execution.restoring import restore_photos
 from nfcds.execution.solving import solve
@@ -57,10 +58,11 @@ def degrade(spec: Spec, references: Tensor, names: Sequence[str]) -> Problem:
     """y = Ax + σn, neither clipped nor rounded. Sides are mirrored to a multiple of the scale."""
     scale, sigma = spec.operator.scale, 2 * spec.sigma_y
     h, w = (-(-side // scale) * scale for side in references.shape[-2:])
-    y = spec.operator(mirror_to(2 * references - 1, h, w))
+    operator = spec.operator.for_images(names)
+    y = operator(mirror_to(2 * references - 1, h, w))
     if sigma:
         y = Streams(spec.seed, names, "measurement").normal(y).mul_(sigma).add_(y)
-    return Problem(spec.operator, y, sigma)
+    return Problem(operator, y, sigma)
 
 
 def evaluate_batch(engine: Engine, spec: Spec, batch: Batch, watch: Watch = None) -> list[Outcome]:
@@ -115,7 +117,7 @@ def _simulated(
     problem = degrade(spec, references, names)
     with engine.metered(prior) as cost:
         restored = solve(spec, prior, problem, names, watch)[..., :h, :w]
-    degraded = spec.operator.picture(problem.y)[..., :h, :w].add(1).div_(2)
+    degraded = problem.operator.picture(problem.y)[..., :h, :w].add(1).div_(2)
     return (
         restored,
         degraded,
@@ -128,10 +130,17 @@ def _from_files(
 ) -> tuple[Tensor, Tensor, list[dict[str, float]]]:
     """Given measurements are restored just as `restore` would."""
     photos, (h, w) = [source.read_partner() for source in sources], sources[0].size
+    names = [source.name for source in sources]
+    specs = [with_own_mask(spec, name) for name in names]
     with engine.metered(engine.prior(spec)) as cost:
-        results = restore_photos(engine, spec, photos, [source.name for source in sources])
+        if specs[0] is spec:
+            results = restore_photos(engine, spec, photos, names)
+        else:
+            each = zip(specs, photos, names, strict=True)
+            results = [restore_photos(engine, own, [p], [name])[0] for own, p, name in each]
     restored = torch.stack([result.pixels[:, :h, :w] for result in results])
-    degraded = torch.stack([spec.operator.picture(p.pixels[None])[0, :, :h, :w] for p in photos])
+    measured = torch.stack([photo.pixels for photo in photos])
+    degraded = spec.operator.for_images(names).picture(measured)[..., :h, :w]
     seconds = cost.seconds / len(sources)
     spent = [
         {"nfe": r.spec.calls, "seconds": seconds, "sigma_y": r.noise["sigma_y"]} for r in results

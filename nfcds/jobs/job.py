@@ -13,7 +13,7 @@ from nfcds.data.pictures import MAX_PIXELS
 from nfcds.errors import require
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
-from nfcds.execution.protocol import Batch, load
+from nfcds.execution.protocol import load
 from nfcds.runs.folder import RunFolder, result_key
 from nfcds.runs.identity import Identity, begin, discard
 from nfcds.runs.record import read_record
@@ -63,8 +63,12 @@ class Job(ABC):
     def files(self, source: Source) -> list[str]:
         """What is written for one image, below the run folder."""
 
+    def load(self, sources: Sequence[Source]) -> Any:
+        """The batch that `process` takes: by default, each source with its photo."""
+        return load(sources)
+
     @abstractmethod
-    def process(self, engine: Engine, batch: Batch) -> list[dict[str, Any]]:
+    def process(self, engine: Engine, batch: Any) -> list[dict[str, Any]]:
         """Writes the files of each image, and returns a result for each."""
 
     @abstractmethod
@@ -112,6 +116,6 @@ class Job(ABC):
         return [source for source in self.inputs.sources if not self.is_done(source)]
 
     def run(self, engine: Engine, sources: Sequence[Source]) -> None:
-        results = engine.within_memory(lambda part: self.process(engine, load(part)), sources)
+        results = engine.within_memory(lambda part: self.process(engine, self.load(part)), sources)
         for source, result in zip(sources, results, strict=True):
             self.folder.remember(result_key(source.name), result)

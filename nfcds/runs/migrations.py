@@ -168,6 +168,7 @@ def _spec(flat: Overrides) -> dict[str, Any]:
         notes["the preset"] = "none" if notes["the preset"] == digest([], 6) else UNKNOWN
     row = _row(flat) or Row()
     row.set |= THEN
+    notes |= {"task.mask_marks": UNKNOWN} if "task.mask" in flat else {}
     return {"settings": deciding(_named(flat)) | THEN | notes, "row": row.as_dict()}
 
 

@@ -100,7 +100,7 @@ def test_no_memory_on_the_cpu_is_one_line(cli, monkeypatch, error):
 
     monkeypatch.setattr(GaussianPrior, "predict", full)
     assert "ran out of memory" in cli.refuses("evaluate", *cli.quick, "batch_size=1")
-    monkeypatch.setattr("nfcds.data.datasets.Source.read", full)
+    monkeypatch.setattr("nfcds.data.datasets.Source.raster", full)
     assert "no memory is left" in cli.refuses("evaluate", *cli.quick)
 
 

@@ -1,6 +1,6 @@
 """Between rasters and RGB tensors on the [0, 1] scale."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,6 @@ class Photo:
 
     pixels: Tensor
     grey: bool = False
-    lossy: bool = False
 
     @classmethod
     def from_raster(cls, raster: Raster, units: Range | None = None, page: int = 0) -> "Photo":
@@ -30,8 +29,7 @@ class Photo:
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Photo":
-        lossy = image.format in ("JPEG", "MPO", "WEBP")
-        return replace(cls.from_raster(Raster.from_image(image)), lossy=lossy)
+        return cls.from_raster(Raster.from_image(image))
 
     @property
     def colourless(self) -> bool:

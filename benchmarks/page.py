@@ -53,6 +53,7 @@ def large_experiment(home: Path) -> Path:
 
 def extend(run: Run, rng: np.random.Generator) -> None:
     folder, record, sampled, lines = RunFolder(run.path), run.record, list(run.results.items()), []
+    summary = run.summary | {"images": IMAGES}
     for i in range(IMAGES):
         name, (original, result) = f"{i:04}", sampled[i % SAMPLED]
         result = result | {"lpips": 0.3}
@@ -62,7 +63,7 @@ def extend(run: Run, rng: np.random.Generator) -> None:
         lines.append({"image": name} | {score: result[score] for score in SCORES})
         for kind in ("images", "degraded", "reference") if i >= SAMPLED else ():
             os.link(run.path / f"{kind}/{original}.png", run.path / f"{kind}/{name}.png")
-    (run.path / "summary.json").write_text(json.dumps(run.summary | {"images": IMAGES}))
+    (run.path / "summary.json").write_text(json.dumps(summary))
     pd.DataFrame(lines).to_csv(run.path / "metrics.csv", index=False)
     record.save(folder)
 
@@ -74,16 +75,19 @@ def measure(folder: Path) -> None:
     print(f"Written in {time.process_time() - start:.1f} s of one core; {size:.1f} MB")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        usable, drawn = [], []
+        drawn, spent = [], []
         for _ in range(5):
             page = browser.new_context(offline=True).new_page()
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
             page.goto(path.as_uri())
-            page.wait_for_function("[...document.images].every((image) => image.complete)")
-            usable.append(page.evaluate("performance.now()") / 1000)
             page.wait_for_selector(SETTLED)
+            page.wait_for_function("[...document.images].every((image) => image.complete)")
             drawn.append(page.evaluate("performance.now()") / 1000)
+            found = session.send("Performance.getMetrics")["metrics"]
+            spent += [each["value"] for each in found if each["name"] == "ProcessTime"]
             page.context.close()
-        for what, times in {"tables and pictures": usable, "every chart too": drawn}.items():
+        for what, times in {"Open, charts and all": drawn, "Its processor time": spent}.items():
             print(f"{what}: median {statistics.median(times):.2f} s, at most {max(times):.2f} s")
 
         page = browser.new_context(offline=True).new_page()
@@ -98,7 +102,9 @@ WALK = """async (count) => {
     document.getElementById("next").click();
     await Promise.resolve();
     const images = [...document.querySelectorAll("#panes img")];
-    await Promise.all(images.map((image) => image.decode()));
+    const loaded = (image) =>
+      new Promise((done) => ["load", "error"].map((end) => image.addEventListener(end, done)));
+    await Promise.all(images.filter((image) => !image.complete).map(loaded));
     const whole = images.filter((image) => image.naturalWidth > 0 && image.src.startsWith("file:"));
     if (whole.length === document.querySelectorAll("#panes figure").length) {
       reached.add(document.getElementById("image-name").textContent);

@@ -100,7 +100,7 @@ def difference_chart(one: Standings, data: str = "differences") -> Spec:
     def panel(score: Metric) -> Spec:
         own = f"datum.score == '{score.name}'"
         x = quantity("mean", f"Δ {axis(score)['title']}", scale={"zero": True})
-        y = category("label", scale={"domain": labels}, axis={"labels": score is one.scores[0]})
+        y = category("label", scale={"domain": labels}, axis=_named_once(one, score))
         said = [LABEL, category("text", f"Δ {score.title}"), category("reading", "reading")]
         row = {"y": y, "color": colour, "tooltip": said}
         ends = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
@@ -161,17 +161,14 @@ def curve_chart(
 
 def per_image(one: Standings, chosen: Sequence[int]) -> Figure:
     def panel(score: Metric) -> Spec:
-        here = "datum.name === image"
-        return view(
-            "images",
-            DOT,
-            x=axis(score),
-            y=category("label", sort=None, axis={"labels": score is one.scores[0]}),
-            color=choice(here, ACCENT, BLUE),
-            size=choice(here, 130, 45),
-            opacity=choice(here, 1, 0.35),
-            tooltip=[LABEL, category("name", "file"), *_score_tips(one.scores)],
-        ) | {"width": 190, "height": {"step": 22}}
+        at: Spec = {
+            "x": axis(score),
+            "y": category("label", sort=None, axis=_named_once(one, score)),
+        }
+        at["tooltip"] = [LABEL, category("name", "file"), *_score_tips(one.scores)]
+        every = view("images", DOT | {"color": BLUE, "size": 45, "opacity": 0.35}, **at)
+        here = view("images", DOT | {"color": ACCENT, "size": 130}, "datum.name === image", **at)
+        return layers(every, here, width=190, height={"step": 22})
 
     chart = side_by_side([*map(panel, one.scores)])
     datasets = {"images": records.images(one, chosen)}
@@ -243,7 +240,12 @@ def figure(one: Standings, name: str, caption: str, chart: Spec) -> Figure:
 
 
 def note(group: Group) -> str:
-    return ". ".join(part for part in (group.name, group.protocol) if part)
+    return " ".join([". ".join(filter(None, (group.name, group.protocol))), *daggers([group])])
+
+
+def daggers(groups: Sequence[Group]) -> list[str]:
+    marked = any(row.label.endswith(" †") for group in groups for row in group.rows)
+    return ["† has settings that are our reconstruction."] * marked
 
 
 def points(one: Standings, x: Spec, y: Spec) -> list[Spec]:
@@ -255,7 +257,7 @@ def points(one: Standings, x: Spec, y: Spec) -> list[Spec]:
     own = [name for name in series if not (search and name in TRIALS)]
     styles = zip(cycle(COLOURS[bool(search) :]), cycle(SHAPES[1:-1] if search else SHAPES))
     style = TRIALS | dict(zip(own, styles, strict=False))
-    legend = {"columns": 1 + len(series) // 21} if len(series) <= MOST_LINES else None
+    legend = None if len(series) > MOST_LINES else {"columns": 3} if len(series) > 20 else {}
     colour, shape = (
         category("series", legend=legend, scale={"domain": series, "range": list(look)})
         for look in zip(*map(style.__getitem__, series), strict=True)
@@ -274,6 +276,11 @@ def tips(one: Standings) -> list[Spec]:
     searched = one.group.search.space if one.group.search else ()
     settings = [category(records.setting_field(one.group, key), key) for key in searched]
     return [LABEL, *settings, *_score_tips(one.scores), category("calls", "calls")]
+
+
+def _named_once(one: Standings, score: Metric) -> Spec:
+    """Panels side by side share the first one's labels."""
+    return {} if score is one.scores[0] else {"labelExpr": "narrow ? datum.label : ''"}
 
 
 def _score_tips(scores: Sequence[Metric]) -> list[Spec]:
@@ -302,7 +309,7 @@ def _band_remarks(group: Group) -> list[str]:
             names = zip(records.band_names(trace), np.array(exists & ~injected), strict=True)
             if empty := listed([name for name, gone in names if gone and injected.any()]):
                 removed.setdefault(empty, []).append(row.label)
-            if "reference" not in take.pictures and not remarks:
+            if take.generated and not remarks:
                 remarks.append(
                     "A generated image has no reference: it is compared with its result."
                 )

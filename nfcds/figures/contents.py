@@ -8,7 +8,7 @@ from nfcds.figures import charts
 from nfcds.figures.figure import Figure
 from nfcds.figures.headline import headline_figure
 from nfcds.figures.model import Answer, Report
-from nfcds.figures.standings import Standings
+from nfcds.figures.standings import Standings, listed
 from nfcds.figures.sweep_charts import study_figures
 
 MOST_CHOSEN = 6  # rows that the viewer opens with
@@ -24,7 +24,18 @@ class Contents:
         """Without claims or winners, it is which rows are best."""
         if self.report.answer:
             return self.report.answer
-        return Answer(self.standings[0].summary() if len(self.standings) == 1 else "")
+        if self.lead or len(self.standings) == 1:
+            return Answer("" if self.lead else self.standings[0].summary())
+        places: dict[tuple[str, str], list[str]] = {}
+        for i, group in enumerate(self.report.groups):
+            for winner in self.winners(i):
+                places.setdefault(winner, []).append(group.name)
+        told = [
+            f"{label} has the best {title} in "
+            + ("every setting" if len(names) == len(self.standings) else listed(names))
+            for (label, title), names in places.items()
+        ]
+        return Answer("; ".join(told) + "." * bool(told))
 
     @cached_property
     def headline(self) -> Figure:

@@ -24,8 +24,8 @@ CONFIG = {
     "header": {"labelFontSize": 11, "labelLimit": 220},
     "title": {"fontSize": 11, "fontWeight": "normal"},
 }
-PARAMS = {"chosen": [], "image": "", "step": -1}
-"""What the page sets: the rows in the viewer, its image and its frame."""
+PARAMS = {"chosen": [], "image": "", "step": -1, "narrow": False}
+"""What the page sets: the rows in the viewer, its image and frame, and whether panels wrap."""
 
 Records = Sequence[Mapping[str, Any]]
 

@@ -33,7 +33,13 @@ SIDE = 384
 def headline_figure(report: Report, standings: Sequence[Standings]) -> Figure:
     make = {"trajectories": _trajectories, "spectra": _spectra, "methods": _methods}
     caption, chart, datasets = make.get(report.figure, _scores)(standings[:MOST_ROWS])
-    return Figure("figure", caption, chart, datasets, " ".join(report.protocols))
+    return Figure(
+        "figure",
+        caption,
+        chart,
+        datasets,
+        " ".join([*report.protocols, *charts.daggers(report.groups)]),
+    )
 
 
 Made = tuple[str, Spec, dict[str, Any]]
@@ -112,7 +118,9 @@ def _methods(standings: Sequence[Standings]) -> Made:
             continue
         top = line * (2 * PANEL + 2 * GAP + 5 * LINE)
         box = _busiest(pictures[0][2])
-        sheet.side_label(": ".join(filter(None, [one.group.name, name])), top + PANEL)
+        sheet.side_label(
+            ": ".join(filter(None, [one.group.name, takes[0][2].called(name)])), top + PANEL
+        )
         for place, (i, title, picture, text) in enumerate(pictures):
             x, link = place * (PANEL + GAP), {"group": one.group.name, "key": i, "name": name}
             sheet.picture(picture, x, top, title, link, box)
@@ -128,20 +136,19 @@ def _methods(standings: Sequence[Standings]) -> Made:
 
 def _strips(standings: Sequence[Standings], others: int) -> tuple["_Sheet", str]:
     """Returns what the first image is called, too."""
-    sheet, called, top = _Sheet(), set(), 0
+    sheet, called, top = _Sheet(), [], 0
     lines = [(one, i, row) for one in standings for i, row in enumerate(one.rows) if row.takes]
     above: list[str] = []
     for one, i, row in lines[:MOST_ROWS]:
         take = row.takes[0]
         if not (names := _pictured(take)[: 1 + others]):
             continue
-        generated = "reference" not in take.pictures
-        titles = [f"sample {n + 1}" if generated else name for n, name in enumerate(names)]
+        titles = [*map(take.called, names)]
         shown = _frames(row, names[0])
         shown += [
             (t, opened(take.picture("result", n))) for t, n in zip(titles, names, strict=True)
         ][1:]
-        called.add(titles[0])
+        called.append(titles[0])
         headed = above != [title for title, _ in shown]
         above, top = [title for title, _ in shown], top + 2 * LINE * headed
         sheet.side_label(", ".join([row.label, one.group.name][: len(standings)]), top + PANEL / 2)
@@ -151,13 +158,13 @@ def _strips(standings: Sequence[Standings], others: int) -> tuple["_Sheet", str]
             if picture:
                 sheet.picture(picture, place * (PANEL + GAP), top, title * headed, link)
         top += PANEL + GAP
-    return sheet, called.pop() if len(called) == 1 else "the first image"
+    return sheet, " or ".join(dict.fromkeys(called))
 
 
 def _frames(row: Row, name: str) -> list[tuple[str, Image.Image | None]]:
     take = row.takes[0]
     if not (trace := take.traces.get(name)):
-        return [(name, opened(take.picture("result", name)))]
+        return [(take.called(name), opened(take.picture("result", name)))]
     calls, estimates = trace["calls"], trace["estimates"]
     chosen = np.unique(np.linspace(0, len(calls) - 1, FRAMES).round().astype(int))
     return [(f"call {calls[i]}", Image.fromarray(estimates[i])) for i in chosen]

@@ -29,10 +29,11 @@ class Metric:
 
 @dataclass(frozen=True)
 class Pictures:
-    """By image name, a file's place below `folder`."""
+    """By image name, a file's place below `folder`, and its black and white if it is of data."""
 
     folder: Path
     files: Mapping[str, str]
+    ranges: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     def path(self, image: str) -> Path | None:
         return self.folder / self.files[image] if image in self.files else None
@@ -47,6 +48,7 @@ class Take:
         pictures: Any of `reference`, `measurement`, `result`, and `film`, which is a trace's
             estimates one below the other.
         spectra: A line per image: the error's RMS amplitude, in a column per radial frequency.
+        generated: Whether its results are samples, which only borrow the images' names.
         problem: Equal for takes that start from the same references and measurements.
     """
 
@@ -56,6 +58,10 @@ class Take:
     traces: Mapping[str, Trace] = field(default_factory=dict)
     spectra: pd.DataFrame = field(default_factory=pd.DataFrame)
     problem: Hashable = None
+    generated: bool = False
+
+    def called(self, image: str) -> str:
+        return f"sample {self.scores.index.get_loc(image) + 1}" if self.generated else image
 
     def picture(self, kind: str, image: str) -> Path | None:
         return self.pictures[kind].path(image) if kind in self.pictures else None

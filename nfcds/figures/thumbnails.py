@@ -2,19 +2,24 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
-from nfcds.data.pictures import read_photo, to_image
+from nfcds.data.formats import read_raster
+from nfcds.data.pictures import Photo, read_photo, to_image
+from nfcds.data.ranges import Range
 from nfcds.errors import UserError
 
 EXACT = 128**2  # a picture of up to this many pixels is kept without loss
 
 
-def opened(path: Path | None) -> Image.Image | None:
+def opened(path: Path | None, units: Sequence[float] = ()) -> Image.Image | None:
     """Nothing if the file is gone or damaged: a report shows what a folder still holds."""
     try:
+        if path and units:
+            return to_image(Photo.from_raster(read_raster(path), Range(units[0], units[1])).pixels)
         return to_image(read_photo(path).pixels) if path else None
     except UserError:
         return None

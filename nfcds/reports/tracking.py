@@ -245,7 +245,7 @@ def _side_by_side(contents: Contents, group: int, count: int = MOST_PICTURED) ->
     one = contents.standings[group]
     takes = {one.rows[i].label: one.rows[i].takes[0] for i in contents.chosen(one)}
     return pd.DataFrame(
-        {"setting": one.group.name, "image": name, "row": label}
+        {"setting": one.group.name, "image": take.called(name), "row": label}
         | {kind: take.picture(kind, name) for kind in ("reference", "measurement", "result")}
         | take.scores.loc[name].to_dict()
         for name in by_interest(one)[: max(2, count // max(1, len(takes)))]
@@ -300,7 +300,9 @@ def _log_images(wandb: Any, run: Any, saved: Run) -> None:
                     for image in shown.values()
                 ]
             )
-            strips.append(_picture(wandb, Image.fromarray(strip), f"{name}: {', '.join(shown)}"))
+            strips.append(
+                _picture(wandb, Image.fromarray(strip), f"{take.called(name)}: {', '.join(shown)}")
+            )
     run.log({"per_image": _media(wandb, saved.metrics.assign(**paths)), "restored": strips})
 
 

@@ -26,7 +26,13 @@ def albums(title: str, found: Mapping[str, Restored]) -> Contents:
 
 
 def _take(album: Restored) -> Take:
-    given = {name: result["input"] for name, result in album.results.items() if "input" in result}
-    pictures = {"measurement": Pictures(album.path, given)} if given else {}
-    pictures["result"] = Pictures(album.path, {name: f"{name}.png" for name in album.results})
-    return Take(None, pd.DataFrame(index=list(album.results)), pictures)
+    results = album.results
+    ranges = {name: result["range"] for name, result in results.items() if result.get("data")}
+    files = {
+        "measurement": {
+            name: result["input"] for name, result in results.items() if "input" in result
+        },
+        "result": {name: result.get("file", f"{name}.png") for name, result in results.items()},
+    }
+    pictures = {k: Pictures(album.path, v, ranges) for k, v in files.items() if v or k == "result"}
+    return Take(None, pd.DataFrame(index=list(results)), pictures)

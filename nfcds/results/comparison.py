@@ -1,6 +1,6 @@
 """Differences between saved runs, paired by image."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,9 +56,11 @@ def mismatch(ours: Run, theirs: Run, score: str) -> str:
     return conflict(_protocol(ours, score), _protocol(theirs, score))
 
 
-def group_of(name: str, rows: Mapping[str, Sequence[Run]], protocol: str) -> Group:
-    """For a report. The runs of a row differ in their seeds."""
-    settings = differing({label: runs[0].settings for label, runs in rows.items()})
+def group_of(
+    name: str, rows: Mapping[str, Sequence[Run]], protocol: str, also: Collection[str] = ()
+) -> Group:
+    """For a report. The runs of a row differ in their seeds, and `also` is for `differing`."""
+    settings = differing({label: runs[0].settings for label, runs in rows.items()}, also)
     given = (key for runs in rows.values() for key in runs[0].config.get("given", ()))
     varied = [key for key in dict.fromkeys(given) if any(key in own for own in settings.values())]
     takes = _sharing({run.path: run.take for runs in rows.values() for run in runs})

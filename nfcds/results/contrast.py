@@ -1,6 +1,6 @@
 """All that differs between the rows of a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, Overrides
@@ -17,11 +17,11 @@ def contrasts(rows: Mapping[str, Overrides]) -> dict[str, str]:
     }
 
 
-def differing(rows: Mapping[str, Overrides]) -> dict[str, Overrides]:
+def differing(rows: Mapping[str, Overrides], also: Collection[str] = ()) -> dict[str, Overrides]:
     """For each row, its value of every setting on which the rows disagree.
 
     A setting that only some rows have, such as a mask's radius, is shown unless it is at its
-    default in all of them.
+    default in all of them, and not among `also`.
     """
     filled = {label: _defaults(values) | values for label, values in rows.items()}
     shown = []
@@ -29,7 +29,8 @@ def differing(rows: Mapping[str, Overrides]) -> dict[str, Overrides]:
         held = [values for values in filled.values() if key in values]
         disagree = any(values[key] != held[0][key] for values in held)
         partial = len(held) < len(rows) and " " not in key
-        if disagree or (partial and _defaults(held[0]).get(key, ...) != held[0][key]):
+        unusual = partial and (key in also or _defaults(held[0]).get(key, ...) != held[0][key])
+        if disagree or unusual:
             shown.append(key)
     if "prior" in shown:
         shown = [key for key in shown if key != "the prior's revision"]

@@ -17,7 +17,7 @@ from nfcds.figures.model import Answer, Group, Link, Report, Row, metrics, setti
 from nfcds.figures.standings import listed
 from nfcds.metrics.scores import SCORES, number, titles
 from nfcds.results.comparison import PAIRING, difference, group_of
-from nfcds.results.contrast import contrasts
+from nfcds.results.contrast import contrasts, differing
 from nfcds.results.run import Run, made_by, progress_of
 from nfcds.runs.record import Record
 
@@ -99,7 +99,7 @@ class Experiment:
         """By column and row, a run per seed."""
         grid: dict[str, dict[str, list[Run]]] = defaultdict(dict)
         for cell, run in self.cells:
-            grid[_short(cell.column)].setdefault(cell.row, []).append(run)
+            grid[short_name(cell.column)].setdefault(cell.row, []).append(run)
         return dict(grid)
 
     @cached_property
@@ -119,14 +119,14 @@ class Experiment:
             | {key: run.summary.get(key) for key in keys}
             | {key: run.summary[key] for key in extras if key in run.summary}
             | {"protocol": run.protocol}
-            | {"what differs": self._contrasts[_short(cell.column)][cell.row]}
+            | {"what differs": self._contrasts[short_name(cell.column)][cell.row]}
             for cell, run in self.cells
         ).astype(dict.fromkeys(SCORES, float))
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A line per column and row, averaged over the seeds, with the published figures beside."""
-        places = {(_short(cell.column), cell.row): cell for cell in self.layout.cells}
+        places = {(short_name(cell.column), cell.row): cell for cell in self.layout.cells}
         return pd.DataFrame(map(self._line, places.values())).fillna("–")
 
     @cached_property
@@ -192,7 +192,7 @@ class Experiment:
         for cell in layout.cells:
             for field, text in cell.published.items():
                 if text != "–":
-                    by_field = published.setdefault(groups[_short(cell.column)].name, {})
+                    by_field = published.setdefault(groups[short_name(cell.column)].name, {})
                     by_field.setdefault(field, {})[cell.row] = text
         facts = dict.fromkeys(key for g in groups.values() for row in g.rows for key in row.facts)
         timed = len(groups) < 3  # a wider table has no room, and the page and the CSV have it
@@ -226,12 +226,23 @@ class Experiment:
         marked = {cell.row for cell, run in self.cells if _reconstructed(run)}
         return {cell.row: cell.row + " †" * (cell.row in marked) for cell in self.layout.cells}
 
+    @cached_property
+    def _differing(self) -> set[str]:
+        """The settings that set rows apart in any column."""
+        columns = (
+            {row: runs[0].settings for row, runs in rows.items()} for rows in self.grid.values()
+        )
+        return {key for column in columns for own in differing(column).values() for key in own}
+
     def _group(self, column: str) -> Group:
         rows = {self._labels[row]: runs for row, runs in self.grid[column].items()}
         tasks = list(dict.fromkeys(runs[0].summary["task"] for runs in rows.values()))
         whole = all(runs[0].finished for runs in rows.values())
         group = group_of(
-            listed(tasks) if len(self.grid) == 1 and whole else column, rows, self.notes[0]
+            listed(tasks) if len(self.grid) == 1 and whole else column,
+            rows,
+            self.notes[0],
+            self._differing,
         )
 
         def shown(row: Row) -> Row:
@@ -272,7 +283,7 @@ class Experiment:
         }
 
     def _line(self, cell: Place) -> dict[str, Any]:
-        column = _short(cell.column)
+        column = short_name(cell.column)
         runs = self.grid[column][cell.row]
         summary, values = runs[0].summary, runs[0].settings
         summaries = pd.DataFrame([dict.fromkeys(SCORES) | run.summary for run in runs])
@@ -292,7 +303,7 @@ class Experiment:
         return line | {"what differs": self._contrasts[column][cell.row]}
 
 
-def _short(column: str) -> str:
+def short_name(column: str) -> str:
     return column.replace("task.sigma_y", "σ_y").removeprefix("task=").replace(",", " ")
 
 

@@ -145,7 +145,8 @@ class Run:
         inputs = self.record.inputs if self.record else str(self.path)
         seed = self.summary.get("seed")
         problem = digest([problem_of(self.settings), seed, inputs])
-        return Take(seed, self.scores, pictures, self.traces, spectra_of(self.results), problem)
+        spectra = spectra_of(self.results)
+        return Take(seed, self.scores, pictures, self.traces, spectra, problem, not self.scored)
 
     @cached_property
     def contents(self) -> Contents:

@@ -23,6 +23,7 @@ from nfcds.figures.model import (
 )
 from nfcds.figures.standings import listed
 from nfcds.metrics.scores import SCORES
+from nfcds.results.experiment import short_name
 from nfcds.results.run import made_by, pictures_in, spectra_of
 from nfcds.results.sweep import FRONT, KeptTrial, Sweep, on_front, trial_key
 from nfcds.runs.folder import RunFolder
@@ -79,12 +80,13 @@ def _finalists(sweep: Sweep, study: str) -> Group:
         f"{sweep.protocol} These scores are on the {'held-out' if held else 'searched'} images."
     )
     baseline = next((i for i, label in enumerate(places) if label == sweep.findings.baseline), 0)
-    return Group(study, rows, protocol, baseline)
+    return Group(short_name(study), rows, protocol, baseline)
 
 
 def _apart(sweep: Sweep) -> list[str]:
     return [
-        f"What differs in {study}. " + " ".join(f"{row}: {text}." for row, text in rows.items())
+        f"What differs in {short_name(study)}. "
+        + " ".join(f"{row}: {text}." for row, text in rows.items())
         for study, rows in sweep.findings.contrasts.items()
         if any(rows.values())
     ]

@@ -189,3 +189,22 @@ def test_a_page_of_the_users_is_left_alone(cli, photos):
     Path("e/report.html").write_text("mine")
     assert "Left" in cli("evaluate", photos(1), *cli.quick, "--out", "e").err
     assert Path("e/report.html").read_text() == "mine"
+
+
+def test_generated_samples_are_not_named_after_photos(cli, explore):
+    cli("experiment", "fig1", *cli.quick, "schedule.steps=3", "--out", "e")
+    page = explore("e/report.html")
+    assert list(page.panes()) == ["removed throughout", "removed after 70%", "kept"]
+    assert "sample 1" in page.text("#image-name") and "astronaut" not in page.text("main")
+    page.page.locator("#lead image").last.dispatch_event("click")
+    assert page.settled().text("#image-name").startswith("sample 4")
+
+
+def test_restored_data_is_shown_in_its_own_range(cli, cat, explore):
+    levels = np.asarray(cat.convert("L"))[:32, :32]
+    np.save("scan.npy", levels.astype(np.float32) * 4 + 1000)
+    words = ("task=denoise", "task.sigma_y=0.01", "data.range=[1000,2020]")
+    cli("restore", "scan.npy", *cli.quick, *words, "--out", "album")
+    panes = explore(nfcds.report("album", out="page.html").path).panes()
+    assert np.array_equal(panes["measurement"].pixels[..., 0], levels)
+    assert np.abs(panes["restored"].pixels[..., 0] - levels).mean() < 3

@@ -111,6 +111,7 @@ class Payload:
         inside |= {"film": self.selection.films(take)} if carried else {}
         return {
             "seed": take.seed,
+            "generated": take.generated,
             "problem": self._problems.setdefault(take.problem, len(self._problems)),
             "scores": {
                 s.name: [finite(value, s.decimals) for value in scores[s.name].tolist()]
@@ -125,7 +126,7 @@ class Payload:
 
     def _outside(self, pictures: Pictures, names: list[str]) -> tuple[str, int]:
         """The folder, and which list names its files. Most rows have the same list."""
-        known = (pictures.files.get(name, "") for name in names)
+        known = ("" if name in pictures.ranges else pictures.files.get(name, "") for name in names)
         files = tuple(file if file.lower().endswith(WEB) else None for file in known)
         place = self._lists.setdefault(files, len(self._lists))
         return f"{address(pictures.folder, self.home)}/", place

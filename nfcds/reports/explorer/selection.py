@@ -3,13 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 
-from nfcds.figures.model import Take
+from nfcds.figures.model import Pictures, Take
 from nfcds.figures.standings import Standings
 from nfcds.figures.thumbnails import EXACT, opened, reduced, uri
 
@@ -40,7 +39,7 @@ class Selection:
     def stills(self, take: Take, names: Sequence[str]) -> dict[str, dict[str, int]]:
         """By kind and image, a place in `blobs`."""
         found = {
-            kind: {name: self._still(take.picture(kind, name)) for name in names}
+            kind: {name: self._still(take.pictures[kind], name) for name in names}
             for kind in take.pictures
             if kind != "film"
         }
@@ -62,12 +61,13 @@ class Selection:
             room -= frames * h * w
         return found
 
-    def _still(self, path: Path | None) -> int | None:
+    def _still(self, pictures: Pictures, name: str) -> int | None:
+        path = pictures.path(name)
         if not (path and path.is_file()):
             return None
         key = hashlib.sha256(path.read_bytes()).digest()
         if key not in self._known:
-            if not (image := opened(path)):
+            if not (image := opened(path, pictures.ranges.get(name, ()))):
                 return None
             exact = max(image.size) <= self.side and image.width * image.height <= EXACT
             self._known[key] = len(self.blobs)

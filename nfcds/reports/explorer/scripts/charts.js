@@ -2,15 +2,17 @@
 
 import { point } from "explorer/board.js";
 import { byId, el } from "explorer/dom.js";
-import { DATASETS } from "explorer/lookup.js";
+import { called, DATASETS } from "explorer/lookup.js";
 import { data, goTo, set, state, toggleRow, watch } from "explorer/state.js";
 
 const PANEL = 330;
 const ERRORS_ONLY = 1; // Vega warns of every panel that has no data
+const REST = 50; // milliseconds
 const MOST_SHAPES = 3000; // more are drawn on a canvas
 const stale = new Set();
 let charts = [];
 let busy = false;
+let resting = null;
 
 const signals = () => ({ chosen: state.rows, image: state.image, step: state.step });
 
@@ -38,9 +40,11 @@ async function draw(chart) {
   chart.figure.hidden = sizes.length > 0 && !sizes.some(Boolean);
   if (chart.figure.hidden) return;
   const params = Object.entries(signals()).map(([name, value]) => ({ name, value }));
-  const spec = { ...chart.spec, config: data.chartConfig, datasets, params };
-  if (spec.columns)
-    spec.columns = Math.max(1, Math.min(3, Math.floor(byId("board").clientWidth / PANEL)));
+  const room = Math.max(1, Math.floor(byId("board").clientWidth / PANEL));
+  params.push({ name: "narrow", value: room < 3 });
+  const legend = { ...data.chartConfig.legend, ...(room < 2 && { orient: "bottom", columns: 2 }) };
+  const spec = { ...chart.spec, config: { ...data.chartConfig, legend }, datasets, params };
+  if (spec.columns) spec.columns = Math.min(spec.columns, room);
   const renderer = Math.max(...sizes) > MOST_SHAPES ? "canvas" : "svg";
   const plot = el("div");
   const { view } = await window.vegaEmbed(plot, spec, {
@@ -59,25 +63,31 @@ async function draw(chart) {
 
 function subject({ uses }) {
   const needs = uses.flatMap((name) => DATASETS[name]?.needs ?? []);
-  if (needs.includes("image")) return ` For ${state.image}.`;
+  if (needs.includes("image")) return ` For ${called(state.image)}.`;
   const named = needs.includes("baseline");
   return named ? ` The baseline is ${state.group.rows[state.baseline].label}.` : "";
 }
 
-/** One at a time, so that the page answers in between. */
-async function redraw(more) {
+/** Once the view has come to rest, and one at a time, so that the page answers in between. */
+function redraw(more = []) {
   for (const chart of more) stale.add(chart);
+  document.body.setAttribute("aria-busy", "true");
+  clearTimeout(resting);
+  resting = setTimeout(drawStale, REST);
+}
+
+async function drawStale() {
+  resting = null;
   if (busy) return;
   busy = true;
-  document.body.setAttribute("aria-busy", "true");
   for (const chart of stale) {
-    await new Promise((resolve) => setTimeout(resolve));
     stale.delete(chart);
     if (chart.figure.isConnected) await draw(chart).catch(reportError);
+    await new Promise((resolve) => setTimeout(resolve));
   }
   busy = false;
   signal();
-  document.body.setAttribute("aria-busy", "false");
+  document.body.setAttribute("aria-busy", resting !== null);
 }
 
 function signal() {
@@ -127,4 +137,4 @@ for (const [name, { needs }] of Object.entries(DATASETS)) {
   watch(needs, () => redraw(charts.filter(({ uses }) => uses.includes(name))));
 }
 
-watch(["rows", "image", "step"], signal);
+watch(["rows", "image", "step"], redraw);

@@ -2,7 +2,7 @@
 
 import { byId, el } from "explorer/dom.js";
 import { move } from "explorer/images.js";
-import { shown, traceOf } from "explorer/lookup.js";
+import { called, shown, traceOf } from "explorer/lookup.js";
 import { set, state, watch } from "explorer/state.js";
 
 const panes = byId("panes");
@@ -115,7 +115,7 @@ watch(["rows", "seed", "image", "error", "step", "flip", "zoom"], () => {
       : ", searched"
     : "";
   byId("image-name").textContent =
-    `${image} (${group.images.indexOf(image) + 1} of ${group.images.length}${part})`;
+    `${called(image)} (${group.images.indexOf(image) + 1} of ${group.images.length}${part})`;
   byId("seed").selectedIndex = state.seed;
   byId("error").hidden = !shown().some(({ take }) => take.outside.reference);
   byId("error").setAttribute("aria-pressed", Boolean(state.error));

@@ -1,7 +1,7 @@
 // The table of images, whose order is the order in which the viewer goes through them.
 
 import { byId, el, refill, sortable, table } from "explorer/dom.js";
-import { number, shown, takeOf } from "explorer/lookup.js";
+import { called, number, shown, takeOf } from "explorer/lookup.js";
 import { data, set, state, watch } from "explorer/state.js";
 
 const currentScore = () => state.group.scores.find(({ name }) => name === state.score);
@@ -35,7 +35,9 @@ function columns() {
     cell: (i) => el("td", { class: "number" }, number(value(i), score, signed)),
   });
   const heldOut = new Set(group.heldOut);
-  const first = [{ title: "image", cell: (i) => el("td", {}, el("button", {}, group.images[i])) }];
+  const first = [
+    { title: "image", cell: (i) => el("td", {}, el("button", {}, called(group.images[i]))) },
+  ];
   if (heldOut.size) {
     first.push({
       title: "part",
@@ -99,7 +101,8 @@ watch([], () => {
   const count = selected.length === images.length ? "all" : `${selected.length}, ${which}, of the`;
   const seeds = rows.some((row) => row.takes.length > 1) ? ", with the first seed" : "";
   const reduced = data.blobs.some(([, exact]) => !exact) ? ", as compressed copies" : "";
-  const names = selected.length < Math.min(images.length, 9) ? `: ${selected.join(", ")}` : "";
+  const names =
+    selected.length < Math.min(images.length, 9) ? `: ${selected.map(called).join(", ")}` : "";
   byId("selection").textContent =
     `This page itself holds ${count} ${images.length} images${seeds}${reduced}${names}. ` +
     "Any other picture loads from the run's folder.";

@@ -20,6 +20,13 @@ export function difference({ key, label }, score) {
   return { ...named, mean, low, high, text, reading, images };
 }
 
+/** Generated samples only borrow the images' names. */
+export function called(image) {
+  const { rows, images } = state.group;
+  const generated = rows.every(({ takes }) => takes.every((take) => take.generated));
+  return generated ? `sample ${images.indexOf(image) + 1}` : image;
+}
+
 export const imageIndex = () => state.group.images.indexOf(state.image);
 
 /** A row's run with the chosen seed. */

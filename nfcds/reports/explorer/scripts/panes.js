@@ -4,7 +4,7 @@ import { byId, el } from "explorer/dom.js";
 import { frameOf, imageIndex, number, shown, sources, traceOf } from "explorer/lookup.js";
 import { state, watch } from "explorer/state.js";
 
-const NOT_SAVED = "The run did not save this picture.";
+const NOT_SAVED = "This picture was not saved, or not in a form that a browser shows.";
 const NOT_HERE = "This picture is in the run's folder, which is not beside this copy of the page.";
 
 /** Tries each source in turn. `frames` is the count of a film's frames, one below the other. */
@@ -56,7 +56,7 @@ function result({ label, tag, take }) {
   );
   const error = Boolean(state.error) && sources(take, "reference").length > 0;
   const title = `${error ? "error of " : ""}${label}${tag === "winner" ? " (winner)" : ""}`;
-  const figure = pane("result", title, text);
+  const figure = pane("result", title, take.generated ? "generated from noise" : text);
   const stage = figure.querySelector(".stage");
   stage.append(
     picture(sources(take, trace ? "film" : "result"), figure, trace ? trace.calls.length : 1),

@@ -133,8 +133,8 @@ def _usual_ranges(dtype: np.dtype) -> list[Range]:
         return [UNIT, Range(-1, 1), *unsigned]
     signed = [Range(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in DEPTHS]
     least, most = _limits(dtype)
-    either = sorted(unsigned + signed, key=lambda usual: usual.high - usual.low)
-    return [usual for usual in either if usual.low >= least and usual.high <= most]
+    either = [Range(max(r.low, least), min(r.high, most)) for r in unsigned + signed * (least < 0)]
+    return sorted(either, key=lambda usual: usual.high - usual.low)
 
 
 def _limits(dtype: np.dtype) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """`nfcds restore`: degraded files in, restored files out."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -148,7 +149,7 @@ class Restoration(Job):
         return pages[0] | {
             "estimated": self.spec.estimates_noise,
             "sigma_y_of_pages": [page["sigma_y"] for page in pages],
-            "note": next((page["note"] for page in pages if page["note"]), ""),
+            "note": _note([page["note"] for page in pages]),
             "spec": self.label,
             "file": self.files(source)[0],
             "input": Path(os.path.relpath(source.path.resolve(), home)).as_posix(),
@@ -162,3 +163,9 @@ class Restoration(Job):
 
     def finish(self, group: str | None = None) -> Restored:
         return Restored(self.folder.path, [source.name for source in self.inputs.sources])
+
+
+def _note(notes: Sequence[str]) -> str:
+    """The commonest of the pages' notes."""
+    ((note, count),) = Counter(filter(None, notes)).most_common(1) or [("", len(notes))]
+    return note if count == len(notes) else f"{count} of {len(notes)} pages: {note}"

@@ -21,6 +21,8 @@ class Operator(Configurable, ABC):
     """Whether a region of the measurement can be restored by itself, as `region` gives it."""
     keeps_grey: bool = True
     """Whether a grey picture should be restored to a grey one."""
+    aliased: bool = False
+    """Whether it downsamples with such gaps between its samples that Aᵀy is a grid of dots."""
     least_noise: float = 0.0
     """The σ_y below which a real picture should not be trusted."""
 

@@ -15,7 +15,7 @@ from nfcds.operators.borders import mirror_to, mirrored
 from nfcds.operators.circular import CUTOFF, LEAST_NOISE, multiplied, with_margin, wrapped
 
 MAX_SCALE = 64
-MOST_RIPPLE = 0.25
+MOST_RIPPLE = 0.5
 
 Resizer = Literal[
     "bicubic", "bilinear", "lanczos", "pool",
@@ -67,9 +67,8 @@ class Downsampling(Operator):
         weights = weights[..., 3 * self.scale : 5 * self.scale]
         return float(weights.std(correction=0) / weights.mean())
 
-    @property
-    def aliased(self) -> bool:
-        """Whether the kernel passes over so many pixels that its back-projection is a grid."""
+    @cached_property
+    def aliased(self) -> bool:  # type: ignore[override]
         return self.ripple > MOST_RIPPLE
 
     def __call__(self, x: Tensor) -> Tensor:

@@ -183,3 +183,14 @@ def test_naming_how_an_image_was_made_small_gives_a_better_result(cat, kernel):
         return (np.asarray(found).astype(int) - sharp).std()
 
     assert error(f"task.kernel={kernel}") < 0.9 * error()
+
+
+@pytest.mark.parametrize("method", ["dd_nrlg", "ddrm", "ddnm", "ddpg", "idpg", "diffpir"])
+@pytest.mark.parametrize("sigma_y", [0, 0.03])
+def test_no_method_leaves_the_gaps_between_samples_unfilled(cat, method, sigma_y):
+    sharp = cat.crop((40, 20, 136, 84))
+    small = sharp.resize((24, 16), Image.Resampling.NEAREST)
+    words = ("task.kernel=nearest", "prior=gaussian", f"method={method}")
+    found = nfcds.restore(small, *words, sigma_y=sigma_y)
+    error, plain = (np.std(np.asarray(x, int) - sharp) for x in (found, small.resize(sharp.size)))
+    assert error < 1.3 * plain

@@ -258,3 +258,11 @@ def test_an_output_in_floats_is_scored_against_an_ordinary_picture(clean, high, 
     np.save("cat.npy", (levels + np.where(levels > 10, -2.0, 2.0)) * high / 255)
     run = nfcds.score("cat.npy", "metrics.lpips=none", reference="cat.png")
     assert run.summary["psnr"] == pytest.approx(20 * np.log10(255 / 2), abs=0.01)
+
+
+def test_a_note_on_some_pages_says_on_how_many(cli, cat):
+    page = np.asarray(cat.convert("L"))[:96, :96] / 255
+    grain = 0.1 * np.random.default_rng(0).standard_normal(page.shape)
+    np.save("stack.npy", [page, page + grain])
+    printed = cli("restore", "stack.npy", *DENOISE[:2]).out
+    assert "1 of 2 pages: unchanged" in printed and " 0–0." in printed

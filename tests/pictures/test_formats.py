@@ -1,6 +1,7 @@
 """Every kind of file is read as it is shown, and written back as it was."""
 
 import io
+import struct
 from pathlib import Path
 
 import imagecodecs
@@ -57,6 +58,10 @@ def test_a_usual_range_is_found_through_unclipped_noise(unit, dtype, low, high, 
 def test_fewer_bits_in_sixteen_are_found(unit, bits):
     values = (unit * (2**bits - 1)).astype(np.uint16)
     assert Raster.from_array(values).find_range() == Range(0, 2**bits - 1)
+
+
+def test_signed_integers_that_are_never_negative_start_at_zero(unit):
+    assert Raster.from_array((32767 * unit).astype(np.int16)).find_range() == Range(0, 32767)
 
 
 @given(st.floats(-12, 12), st.floats(-1000, 1000), st.sampled_from(["f8", "f4", "i4", "u2"]))
@@ -191,6 +196,16 @@ def test_lab_is_seen_as_srgb_without_its_profile(unit, bits):
     tifffile.imwrite("in.tif", stored, photometric="cielab", iccprofile=profile)
     assert read_raster(Path("in.tif")).profile is None
     assert color.deltaE_cie76(color.rgb2lab(seen("in.tif")), color.rgb2lab(unit)).max() < 2
+
+
+def test_cmyk_is_seen_through_its_profile():
+    ramp, corners = bytes(range(256)), bytes([128, 128, 128] * 16)  # any ink prints mid-grey
+    table = b"mft1" + struct.pack(">4x4B9i", 4, 3, 2, 0, *(65536 * np.eye(3, dtype=int).ravel()))
+    table += ramp * 4 + corners + ramp * 3
+    header = struct.pack(">I4xI12s12x4s88x", 144 + len(table), 2 << 24, b"prtrCMYKLab ", b"acsp")
+    profile = header + struct.pack(">I4s2I", 1, b"A2B0", 144, len(table)) + table
+    Image.new("CMYK", (4, 4), (255, 0, 0, 0)).save("in.tif", icc_profile=profile)
+    assert np.ptp(seen("in.tif")) < 0.02 and read_raster(Path("in.tif")).profile is None
 
 
 def test_premultiplied_colour_is_seen_straight(unit):

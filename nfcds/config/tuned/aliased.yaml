@@ -1,5 +1,6 @@
 # A kernel that passes over most pixels leaves gaps, which are filled smoothly and then only touched up.
 # The values by noise level were searched for DD-NRLG at ×3, and those under `set` were held fixed.
+# The search filled the gaps by the least gradient; today's filling leaves no spikes on the samples.
 - when:
     schedule: [fast, perceptual, fast_unfiltered]
     task: sr

@@ -1,5 +1,6 @@
 """Folders that released versions wrote. Never regenerate them: add some for each new format."""
 
+import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +9,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from PIL import Image
 
 import nfcds
 from nfcds.config import options, parts, resolving, rows
 from nfcds.config.overrides import parse
 from nfcds.config.resolving import Request
 from nfcds.data.pictures import to_levels
+from nfcds.digests import file_digest
 from nfcds.execution.protocol import degrade
 from nfcds.execution.solving import solve
 from nfcds.methods import dd_nrlg
@@ -228,3 +231,11 @@ def test_the_released_pixels_of_every_recipe(root, task):
         restored = solve(spec, GaussianPrior(12), degrade(spec, clean, ["a"]), ["a"])
         found = to_levels(restored)[0, :, 3:7, 3:7].numpy()
         assert np.abs(found.astype(int) - expected).max() <= 1, recipe
+
+
+def test_a_run_that_read_a_file_in_another_range_is_not_extended(cli, stored, cat):
+    Image.fromarray(np.asarray(cat.convert("L")).astype(np.uint16) * 16).save("photos/cat.png")
+    record = json.loads(Path("run/.nfcds/run.json").read_text())
+    record["inputs"]["cat"] = file_digest(Path("photos/cat.png"))
+    Path("run/.nfcds/run.json").write_text(json.dumps(record))
+    assert "the image cat has changed" in cli.refuses(*words("run"))

@@ -93,9 +93,11 @@ class Source:
         raster = self.raster()
         with reading(self.path):
             units = raster.find_range(self.data.range)
+        # A range that had to be found is part of what was read, so results never mix two.
+        found = self.data.range == "auto" and units not in (EIGHT_BITS, Range(0, 65535), UNIT)
         return replace(
             self,
-            digest=file_digest(self.path),
+            digest=file_digest(self.path) + (f" from {units}" if found else ""),
             size=raster.size,
             grey=raster.grey,
             units=units,

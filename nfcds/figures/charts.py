@@ -21,6 +21,7 @@ from nfcds.figures.vega import (
     stacked,
     view,
 )
+from nfcds.metrics.statistics import FEWEST_IMAGES
 
 COLOURS = [BLUE, ACCENT, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6f4c9b"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross"]
@@ -62,11 +63,10 @@ def plane(one: Standings) -> Figure | None:
     x, y = axis(across), axis(up)
     drawn, caption = points(one, x, y), "Each point is a row's mean over its images."
     if one.group.search:
+        caption = "Each point is a trial's mean over the searched images; the winner has a ring."
+    if one.group.search and one.group.search.front:
         drawn.insert(0, view("rows", mark("line", color=BLUE), "datum.front", x=x, y=y))
-        caption = (
-            "Each point is a trial's mean over the searched images. The ring marks the winner, "
-            "and the line joins the front: the trials that no other beats in both scores."
-        )
+        caption += " The front, in blue, is the trials that no other beats in both scores."
     corner = "right" if across.higher_is_better else "left"
     title = f"{up.title} against {across.title}: the top {corner} is best."
     return figure(one, "plane", f"{title} {caption}", layers(*drawn, width=300, height=240))
@@ -87,7 +87,7 @@ def differences(one: Standings) -> Figure | None:
         return None
     caption = (
         f"Each row's mean difference from the baseline, with the {INTERVAL}. "
-        "A bar that does not reach 0 is a clear difference."
+        f"From {FEWEST_IMAGES} images on, a bar that does not reach 0 is a clear difference."
     )
     return figure(one, "differences", caption, difference_chart(one))
 

@@ -16,7 +16,12 @@ BLUE, ACCENT, GREY, INK = "#0072b2", "#d55e00", "#9aa3ad", "#1c2128"
 SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
 CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
-    "view": {"stroke": None, "continuousWidth": 250, "continuousHeight": 190},
+    "view": {
+        "stroke": None,
+        "continuousWidth": 250,
+        "continuousHeight": 190,
+        "discreteWidth": {"step": 70},
+    },
     "axis": {"gridColor": "#eceff2", "titleFontWeight": "normal", "labelLimit": 260},
     "axisQuantitative": {"tickCount": 5, "labelFlush": False},
     "scale": {"zero": False, "continuousPadding": 12},

@@ -94,7 +94,8 @@ def _spectra(standings: Sequence[Standings]) -> Made:
             title = {"text": group.name if len(standings) > 1 else "", "anchor": "start"}
             panels.append(below.chart | {"title": title})
             datasets |= below.datasets
-            caption += "" if below.caption in caption else f" Below: {below.caption}"
+            said = f" Below, over the first images: {below.caption[0].lower()}{below.caption[1:]}"
+            caption += "" if said in caption else said
     return caption, own_colours(stacked([sheet.chart(), *panels])), datasets
 
 

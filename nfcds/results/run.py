@@ -146,7 +146,8 @@ class Run:
         seed = self.summary.get("seed")
         problem = digest([problem_of(self.settings), seed, inputs])
         spectra = spectra_of(self.results)
-        return Take(seed, self.scores, pictures, self.traces, spectra, problem, not self.scored)
+        traces = {name: trace for name, trace in self.traces.items() if len(trace["calls"]) > 1}
+        return Take(seed, self.scores, pictures, traces, spectra, problem, not self.scored)
 
     @cached_property
     def contents(self) -> Contents:

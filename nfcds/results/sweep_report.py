@@ -124,6 +124,7 @@ def _study(sweep: Sweep, study: str) -> Group:
     def row(trial: KeptTrial) -> Row:
         scores = pd.DataFrame(trial.scores, dtype=float).reindex(columns=list(SCORES))
         means = lines.get(trial.number) or scores.mean().to_dict()
+        problem = (trial if trial.reference else trials[0]).problem  # a task may be searched
         return Row(
             trial.reference or f"#{trial.number}",
             scores,
@@ -132,6 +133,7 @@ def _study(sweep: Sweep, study: str) -> Group:
             calls=trial.calls,
             state=STATES.get(trial.state, trial.state.lower()),
             note=trial.note or apart.get(trial.reference, ""),
+            protocols={score: {"the task": problem} for score in SCORES if problem},
             means={score: means.get(score, math.nan) for score in SCORES},
         )
 
@@ -206,7 +208,9 @@ def _uses(sweep: Sweep) -> dict[str, str]:
             sweep.doubts
         ):
             spec = sweep.record.specs[study]
-            asked = (k for k in spec.given if k.startswith("prior") and k in spec.settings)
+            asked = [k for k in spec.given if k.startswith("prior") and k in spec.settings] or [
+                "prior"
+            ]
             prior = [f"{key}={value_text(spec.settings[key])}" for key in asked]
             words = ["--preset", str(sweep.preset), *re.split(r",(?=[\w.]+=)", study), *prior]
             commands[f"To use the winner of {study}"] = f"nfcds restore PHOTOS {shlex.join(words)}"

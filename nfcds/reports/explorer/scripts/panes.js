@@ -67,10 +67,13 @@ function result({ label, tag, take }) {
   return figure;
 }
 
-/** Rows that start from other pictures than the row before them get their own. */
+/** Rows that start from the same pictures stand together, after those pictures. */
 function build() {
-  const rows = shown();
-  const mixed = new Set(rows.map(({ take }) => take.problem)).size > 1;
+  const problems = [...new Set(shown().map(({ take }) => take.problem))];
+  const rows = problems.flatMap((problem) =>
+    shown().filter(({ take }) => take.problem === problem),
+  );
+  const mixed = problems.length > 1;
   const figures = rows.flatMap((row, i) => {
     const fresh = row.take.problem !== rows[i - 1]?.take.problem;
     const peers = rows.filter(({ take }) => take.problem === row.take.problem);

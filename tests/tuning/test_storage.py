@@ -62,7 +62,7 @@ def test_separate_commands_share_a_database_and_survive_a_kill(cli, sweep):
     assert [command.returncode for command in commands] == [0, 0, 0], outputs
     assert_finished("s", 12)
     assert Path("s/trials.csv").read_text() == Path("elsewhere/trials.csv").read_text()
-    assert len(list(Path("s/wandb").glob("offline-run-*"))) == 12
+    assert len(list(Path("s/wandb").glob("offline-run-*"))) == 12 + 1  # and the winner
 
     outputs.append(cli(*words, "s", "sweep.trials=14").out)
     assert_finished("s", 14)

@@ -16,7 +16,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 from filelock import FileLock
-from PIL import Image
+from PIL import Image, ImageOps
 
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
@@ -289,21 +289,23 @@ def _log_images(wandb: Any, run: Any, saved: Run) -> None:
         ]
         for title, kind in kinds.items()
     }
-    strips = []
+    strips = {}
     for name in pictured[:8]:
         found = {k: thumbnail(path) for k in kinds.values() if (path := take.picture(k, name))}
         if shown := {kind: image for kind, image in found.items() if image}:
-            size = [*shown.values()][-1].size
-            strip = np.hstack(
-                [
-                    np.asarray(image.resize(size, Image.Resampling.NEAREST))
-                    for image in shown.values()
-                ]
-            )
-            strips.append(
-                _picture(wandb, Image.fromarray(strip), f"{take.called(name)}: {', '.join(shown)}")
-            )
-    run.log({"per_image": _media(wandb, saved.metrics.assign(**paths)), "restored": strips})
+            size, nearest = [*shown.values()][-1].size, Image.Resampling.NEAREST
+            strip = np.hstack([np.asarray(image.resize(size, nearest)) for image in shown.values()])
+            strips[f"{take.called(name)}: {', '.join(shown)}"] = Image.fromarray(strip)
+    # W&B shows a list of pictures at one size, and warns if they have several.
+    size = (
+        max((strip.width for strip in strips.values()), default=1),
+        max((strip.height for strip in strips.values()), default=1),
+    )
+    restored = [
+        _picture(wandb, ImageOps.pad(v, size, Image.Resampling.NEAREST), k)
+        for k, v in strips.items()
+    ]
+    run.log({"per_image": _media(wandb, saved.metrics.assign(**paths)), "restored": restored})
 
 
 def _log_trajectories(wandb: Any, run: Any, saved: Run) -> None:

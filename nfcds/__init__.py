@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from nfcds.errors import UnreadableError, UserError
 
 if TYPE_CHECKING:
-    from nfcds.api.commands import evaluate, experiment, restore_files, score, settings, sweep
+    from nfcds.api.commands import evaluate, experiment, fit, restore_files, score, settings, sweep
     from nfcds.api.images import restore
     from nfcds.api.reporting import load, report
     from nfcds.sampling.filters import NFCDS
@@ -18,6 +18,7 @@ __all__ = [
     "UserError",
     "evaluate",
     "experiment",
+    "fit",
     "load",
     "report",
     "restore",

@@ -105,19 +105,22 @@ def sweep(
     **keywords: Any,
 ) -> "Sweep":
     """Searches settings. The first path may be a sweep file, or a shipped one's name."""
-    arguments = Arguments.of(words, keywords)
-    file = arguments.take_sweep()
-    with arguments.plug_ins(config_dir):
-        request = arguments.request(
-            "sweep", measured=measured, preset=preset, config_dir=config_dir, out=out
-        )
-        studies = read_studies(file, arguments.overrides, request)
-        from nfcds.tuning.running import run_sweep  # slow to import, so after the checks
+    flags = {"measured": measured, "preset": preset, "config_dir": config_dir, "out": out}
+    return _tune("sweep", Arguments.of(words, keywords), overwrite, flags)
 
-        command = arguments.typed("sweep", private=True, measured=measured, preset=preset)
-        return run_sweep(
-            studies, Paths(arguments.paths, paths_in(measured)), as_path(out), overwrite, command
-        )
+
+def fit(
+    *words: Any,
+    out: Where = None,
+    overwrite: bool = False,
+    measured: Any = None,
+    preset: Where = None,
+    config_dir: Where = None,
+    **keywords: Any,
+) -> "Sweep":
+    """Finds the sampler's values by gradient descent. It takes and leaves what `sweep` does."""
+    flags = {"measured": measured, "preset": preset, "config_dir": config_dir, "out": out}
+    return _tune("fit", Arguments.of(words, keywords), overwrite, flags)
 
 
 def experiment(
@@ -160,14 +163,16 @@ def settings(
     arguments = Arguments.of(words, keywords)
     if command == "score":
         return {"": _scoring_spec(arguments).model_dump(include={"data", "metrics"})}
-    file = {"sweep": arguments.take_sweep, "experiment": arguments.take_experiment}.get(command)
-    path = file() if file else None
+    tuning = command in ("sweep", "fit")
+    path = arguments.take_sweep() if tuning else None
+    path = arguments.take_experiment() if command == "experiment" else path
     with arguments.plug_ins(config_dir):
         request = arguments.request(
             command, measured=measured, preset=preset, config_dir=config_dir
         )
-        if command == "sweep":
-            specs = {s.name: s.base for s in read_studies(path, arguments.overrides, request)}
+        if tuning:
+            studies = read_studies(path, arguments.overrides, request, descends=command == "fit")
+            specs = {study.name: study.base for study in studies}
         elif path:
             specs = {c.name: c.spec for c in read_plan(path, arguments.overrides, request).cells}
         else:
@@ -210,3 +215,15 @@ def _run(
     job = kind(specs[""], inputs_for(specs[""], paths, folder), folder)
     result = run_job(job, overwrite)
     return result and job.inputs.whole(result)
+
+
+def _tune(command: str, arguments: Arguments, overwrite: bool, flags: dict[str, Any]) -> "Sweep":
+    file = arguments.take_sweep()
+    with arguments.plug_ins(flags["config_dir"]):
+        request = arguments.request(command, **flags)
+        studies = read_studies(file, arguments.overrides, request, descends=command == "fit")
+        from nfcds.tuning.running import run_sweep  # slow to import, so after the checks
+
+        signed = arguments.typed(command, private=True, **flags | {"out": None})
+        paths = Paths(arguments.paths, paths_in(flags["measured"]))
+        return run_sweep(studies, paths, as_path(flags["out"]), overwrite, signed)

@@ -12,6 +12,7 @@ COMMANDS = {
     "restore": ("IMAGE...", "restore degraded files"),
     "evaluate": ("[IMAGE...]", "degrade clean images, restore them and score the results"),
     "sweep": ("[FILE] [IMAGE...]", "search settings, with one study per noise level"),
+    "fit": ("[FILE] [IMAGE...]", "find the sampler's values by gradient descent"),
     "experiment": ("FILE [IMAGE...]", "run a table, figure or ablation"),
     "score": ("OUTPUT... --reference IMAGE", "score anyone's outputs by our protocol"),
     "report": ("RUN...", "compare saved runs, paired by image, in one HTML file"),
@@ -56,7 +57,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if command not in ("score", "report"):
         add("--preset", type=Path, help="a sweep's best.yaml, or a run's config.yaml")
         add("--config-dir", "-cd", type=Path, help="a folder of your own Hydra group options")
-    if command in ("evaluate", "sweep", "experiment"):
+    if command in ("evaluate", "sweep", "fit", "experiment"):
         add("--measured", action="append", type=Path, help="real measurements of the images")
     if command != "report":
         add("--cfg", choices=["job"], help="print the resolved settings and stop")

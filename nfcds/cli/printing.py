@@ -27,7 +27,7 @@ def show(*frames: pd.DataFrame) -> None:
 
 
 def settings(command: str, found: dict[str, Any]) -> None:
-    documents = [found] if command in ("sweep", "experiment") else found.values()
+    documents = [found] if command in ("sweep", "fit", "experiment") else found.values()
     print(yaml.safe_dump_all(documents, sort_keys=False, allow_unicode=True), end="")
 
 
@@ -60,6 +60,9 @@ def sweep(found: Any) -> None:
     print(found.description, *found.advice, f"The report is {found.path / 'report.html'}", sep="\n")
     print(f"To explore the trials: optuna-dashboard {shlex.quote(found.storage)}")
     print(found.tracked)
+
+
+fit = sweep
 
 
 def experiment(found: Any) -> None:

@@ -42,6 +42,8 @@ class Row(Strict):
 
     def values(self, sigma_y: float) -> Overrides:
         """Numbers are interpolated and clamped at the ends; anything else is the nearest row's."""
+        if any(isinstance(value, list) for row in self.sigma_y.values() for value in row.values()):
+            return self.nearest(sigma_y)  # a fit's values only hold together
         values = dict(self.set)
         for key in dict.fromkeys(key for row in self.sigma_y.values() for key in row):
             known = {level: row[key] for level, row in sorted(self.sigma_y.items()) if key in row}

@@ -1,7 +1,8 @@
 """The spec: every setting of a run, typed and with nothing left open."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
@@ -12,6 +13,7 @@ from pydantic import (
     FiniteFloat,
     InstanceOf,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
 )
 
@@ -25,6 +27,7 @@ from nfcds.errors import require, suggest
 from nfcds.metrics.scores import SCORES
 from nfcds.operators.base import Operator
 from nfcds.priors.base import LINEAR_ALPHA_BAR
+from nfcds.sampling.curves import as_curves
 from nfcds.sampling.loop import Sampler
 from nfcds.sampling.state import Step
 
@@ -38,7 +41,16 @@ DEFAULT_OPTIONS = {
     "filter": "auto",
     "schedule": "fast",
 }
-FREE = ("setup", "batch_size", "data.limit", "metrics.features", "trainer.", "wandb.", "sweep.")
+FREE = (
+    "setup",
+    "batch_size",
+    "data.limit",
+    "metrics.features",
+    "trainer.",
+    "wandb.",
+    "sweep.",
+    "fit.",
+)
 """Settings that leave each image's pixels and scores as they are, `trainer.precision` aside."""
 FULL_PRECISION = "32-true"
 
@@ -50,6 +62,10 @@ def score_or(*others: str) -> AfterValidator:
         return name
 
     return AfterValidator(check)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 class Metrics(Strict):
@@ -67,7 +83,7 @@ class Tracking(Strict):
     group: str | None = None
     tags: Annotated[
         list[Annotated[str, Field(min_length=1, max_length=64)]],
-        BeforeValidator(lambda tags: tags if isinstance(tags, list) else [tags]),
+        BeforeValidator(_listed),
     ] = []
 
 
@@ -78,12 +94,22 @@ class Search(Strict):
     objective: Annotated[str, score_or("front")] = "front"
     sampler: Literal["tpe", "gp"] = "tpe"
     sampler_seed: int = 0
-    rule: Annotated[str, score_or("auto", "psnr_within")] = "auto"
+    rule: Annotated[str, score_or("auto", "psnr_within", "balance")] = "auto"
+    balance: Annotated[float, Field(ge=0)] = 0.1
     baseline: str = "unfiltered"
     tolerance: FiniteFloat = 0.005
     holdout: Annotated[float, Field(ge=0, lt=1)] = 0.5
     seeds: PositiveInt = 1
     confirm: Literal["auto"] | bool = "auto"
+
+
+class Descent(Strict):
+    iterations: Annotated[int, Field(ge=1, le=100_000)] = 160
+    batch: Annotated[int, Field(ge=1, le=1024)] = 6
+    balance: Annotated[float, Field(ge=0)] = 0.1
+    rate: PositiveFloat = 1.0
+    crop: Annotated[int, Field(ge=1, le=1024)] | None = None
+    settings: Annotated[list[str], BeforeValidator(_listed)] = []
 
 
 class RunSettings(Strict):
@@ -99,6 +125,7 @@ class RunSettings(Strict):
     ] = Field(default={}, validate_default=True)
     wandb: Tracking = Tracking()
     sweep: Search = Search()
+    fit: Descent = Descent()
 
 
 class Spec(RunSettings):
@@ -156,14 +183,22 @@ class Spec(RunSettings):
 
     @cached_property
     def sampler(self) -> Sampler:
-        return self._sampler_at(None)
+        return self.sampler_with({})
 
-    def _sampler_at(self, step: Step | None) -> Sampler:
-        method, filter, schedule = (
-            p.build(step) for p in (self.method, self.filter, self.schedule)
+    def sampler_with(self, tensors: Mapping[str, Any], step: Step | None = None) -> Sampler:
+        """With `tensors` in the place of those settings, its result is differentiable in them."""
+
+        def built(part: Part) -> Any:
+            own = {
+                n: tensors[key] for n in part.settings if (key := f"{part.group}.{n}") in tensors
+            }
+            return (replace(part, arguments=part.arguments | own) if own else part).build(step)
+
+        stepwise = self._per_step or any(isinstance(value, PerStep) for value in tensors.values())
+        at = partial(self.sampler_with, tensors) if stepwise and not step else None
+        return Sampler(
+            built(self.method), built(self.filter), built(self.schedule), at, bool(tensors)
         )
-        at = self._sampler_at if self._per_step and not step else None
-        return Sampler(method, filter, schedule, at)
 
     @property
     def _per_step(self) -> dict[str, PerStep]:
@@ -184,8 +219,10 @@ class Spec(RunSettings):
                 f"{key} has {len(values)} values: give one for each of the {len(steps)} calls, "
                 "or a first and a last",
             )
+        if bands := self.filter.values.get("bands") if self.filter.kind else None:
+            as_curves("filter.bands", bands, len(steps))
         for step in steps if self._per_step else ():
-            self._sampler_at(step)  # which checks that step's values
+            self.sampler_with({}, step)  # which checks that step's values
         return len(steps)
 
     @property
@@ -211,7 +248,7 @@ class Spec(RunSettings):
         """Everything resolved, and nothing secret."""
         sections = {group: part.as_dict() for group, part in self.parts.items()}
         sections["task"]["sigma_y"] = "auto" if self.estimates_noise else self.sigma_y
-        return sections | self.model_dump(include=set(RunSettings.model_fields) - {"sweep"})
+        return sections | self.model_dump(include=set(RunSettings.model_fields) - {"sweep", "fit"})
 
     @cached_property
     def values(self) -> Overrides:

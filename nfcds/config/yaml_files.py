@@ -56,8 +56,21 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
+class _Dumper(yaml.SafeDumper):
+    def represent_numbers(self, items: list) -> yaml.Node:
+        """A list of numbers takes one line."""
+        flat = all(type(item) in (int, float) for item in items)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=flat)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(list, _Dumper.represent_numbers)
+
+
 def dump_yaml(content: Any) -> str:
-    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+    return yaml.dump(content, Dumper=_Dumper, width=100, sort_keys=False, allow_unicode=True)
 
 
 def validated(model: type[Model], content: Any, where: object = None) -> Model:

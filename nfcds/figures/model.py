@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nfcds.digests import digest
 from nfcds.metrics.scores import SCORES, number, titles
 
 Trace = Mapping[str, np.ndarray]
@@ -109,6 +110,7 @@ class Search:
         space: A setting with a list of choices has no range.
         references: Like `winner`, by their places among the rows.
         importances: By score and setting.
+        spectra: With `descent`, what a fit found, as `Findings` has them.
     """
 
     space: Mapping[str, Range | None]
@@ -117,6 +119,8 @@ class Search:
     front: Sequence[int]
     importances: Mapping[str, Mapping[str, float]]
     held_out: Sequence[str]
+    spectra: Sequence[Mapping[str, Any]] = ()
+    descent: Sequence[Mapping[str, float]] = ()
 
 
 @dataclass(frozen=True)
@@ -202,7 +206,9 @@ def conflict(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str:
 
 
 def value_text(value: Any) -> str:
-    """As it would be written in an override."""
+    """As it would be written in an override. Curves are only told apart."""
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return f"curves#{digest(value, 4)}"
     if isinstance(value, list):
         return f"[{','.join(map(value_text, value))}]"
     if isinstance(value, bool) or value is None:

@@ -3,6 +3,7 @@
 from nfcds.figures import charts, records
 from nfcds.figures.charts import RING, axis, points
 from nfcds.figures.figure import BLUE, INK, Figure
+from nfcds.figures.fit_charts import fit_figures
 from nfcds.figures.model import Metric, Search
 from nfcds.figures.standings import Standings, is_number
 from nfcds.figures.vega import (
@@ -21,6 +22,8 @@ from nfcds.figures.vega import (
 def study_figures(one: Standings, search: Search) -> list[Figure]:
     if not one.scores:
         return []
+    if search.descent:
+        return [*fit_figures(one, search), *filter(None, [charts.plane(one)])]
     found = [charts.plane(one), _importances(one, search), _landscape(one, search)]
     found += [_slice(one, search, setting) for setting in search.space]
     found += [_history(one), charts.calls(one)]

@@ -1,10 +1,9 @@
-import math
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from nfcds.sampling.method import Method, Noise, require_fraction
+from nfcds.sampling.method import Method, Noise, require_fraction, root
 from nfcds.sampling.state import Level, Prediction, Problem, Step
 
 
@@ -24,7 +23,7 @@ class DDRM(Method):
 
     def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
         sigma, v = problem.sigma, step.next.v
-        noisier = math.sqrt(1 - self.eta**2) * v / sigma if sigma else 0.0
+        noisier = root(1 - self.eta**2) * v / sigma if sigma else 0.0
         return problem.correct(
             prediction.x0, lambda s: torch.where(s * v > sigma, self.eta_b / s, noisier)
         )
@@ -35,10 +34,10 @@ class DDRM(Method):
         ratio = problem.sigma / step.next.v
 
         def fresh(s: Tensor) -> Tensor:
-            return torch.where(s > ratio, (1 - (self.eta_b * ratio / s) ** 2).sqrt(), self.eta)
+            return torch.where(s > ratio, root(1 - (self.eta_b * ratio / s) ** 2), self.eta)
 
         weigh = problem.operator.weigh
-        predicted = weigh(prediction.epsilon, torch.zeros_like, null=math.sqrt(1 - self.eta**2))
+        predicted = weigh(prediction.epsilon, torch.zeros_like, null=root(1 - self.eta**2))
         return predicted, weigh(z, fresh, null=self.eta)
 
     def timesteps(self, steps: int, total: int) -> list[int]:
@@ -49,5 +48,5 @@ class DDRM(Method):
         ratio, operator = problem.sigma / level.v, problem.operator
         signal = operator.back_project(problem.y, lambda s: (s > ratio) / (s * level.v))
         return signal + operator.weigh(
-            z, lambda s: torch.where(s > ratio, (1 - (ratio / s) ** 2).sqrt(), 1.0), null=1
+            z, lambda s: torch.where(s > ratio, root(1 - (ratio / s) ** 2), 1.0), null=1
         )

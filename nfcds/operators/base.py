@@ -42,7 +42,7 @@ class Operator(Configurable, ABC):
 
     def weigh(self, x: Tensor, weight: Gain, null: float) -> Tensor:
         """V·weight(Σ)·Vᵀx, with the factor `null` in the null space."""
-        return self.back_project(self(x), lambda s: (weight(s) - null) / s).add_(x, alpha=null)
+        return self.back_project(self(x), lambda s: (weight(s) - null) / s).add_(null * x)
 
     def for_images(self, names: Sequence[str]) -> "Operator":
         """The operator for a batch of these images, if each has a degradation of its own."""
@@ -82,4 +82,4 @@ class TightFrame(Operator):
 
     def back_project(self, y: Tensor, gain: Gain) -> Tensor:
         s = torch.tensor(self.singular_value, dtype=torch.float64)
-        return self.adjoint(y) * float(gain(s) / s)
+        return self.adjoint(y) * (gain(s) / s).to(y.dtype)

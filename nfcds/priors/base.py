@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from nfcds.configurable import Configurable
 from nfcds.priors.tiling import tile_starts, tiled
@@ -21,22 +23,33 @@ LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).c
 class Prior(Configurable, nn.Module, ABC):
     """Predicts the noise in images of any size. A subclass gives `size` and `predict`."""
 
-    passing_state = ("batch_size", "calls", "on_tiles", "training")
+    passing_state = ("batch_size", "calls", "on_tiles", "recomputes", "training")
 
     size: int
     revision: str = ""
     """Identifies the weights, so that a resumed run can tell if they changed."""
 
+    continuous: bool = False
+    """Whether `predict` also takes a fractional t, as a tensor. It helps in fitting the levels."""
+
     def __init__(self) -> None:
         super().__init__()
         self.batch_size = 1
         self.calls = 0
+        self.recomputes = False  # activations are made again for the gradient, to save memory
         self.on_tiles: Callable[[int], object] | None = None
 
     @cached_property
     def alpha_bar(self) -> Tensor:
         """ᾱ for each timestep, in float64 on the CPU; by default DDPM's linear β."""
         return LINEAR_ALPHA_BAR
+
+    def alpha_bar_at(self, t: Any) -> Any:
+        """A number, or for a fractional t a tensor that is interpolated."""
+        if not isinstance(t, Tensor):
+            return float(self.alpha_bar[t])
+        below = min(int(t.detach()), len(self.alpha_bar) - 2)
+        return self.alpha_bar[below].lerp(self.alpha_bar[below + 1], (t - below).double()).float()
 
     @abstractmethod
     def predict(self, x: Tensor, t: int) -> Tensor:
@@ -62,13 +75,20 @@ class Prior(Configurable, nn.Module, ABC):
     def forward(self, x: Tensor, t: int, kept: dict[int, Tensor | None] | None = None) -> Tensor:
         """`kept` collects each batch's deep features if it is empty, and else supplies them."""
         numbers = count()
+        if isinstance(t, Tensor) and not self.continuous:
+            t = round(t.item())
+
+        def call(function: Callable, *arguments: Any) -> Any:
+            if self.recomputes:
+                return checkpoint(function, *arguments, use_reentrant=False)
+            return function(*arguments)
 
         def predict(tiles: Tensor) -> Tensor:
             if kept is None:
-                epsilon = self.predict(tiles, t)
+                epsilon = call(self.predict, tiles, t)
             else:
                 number = next(numbers)
-                epsilon, kept[number] = self.predict_reusing(tiles, t, kept.get(number))
+                epsilon, kept[number] = call(self.predict_reusing, tiles, t, kept.get(number))
             if self.on_tiles:
                 self.on_tiles(len(tiles))
             return epsilon

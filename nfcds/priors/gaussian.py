@@ -15,6 +15,7 @@ class GaussianPrior(Prior):
     """
 
     revision = "exact"
+    continuous = True
 
     def __init__(
         self, size: int = 32, mean: float = 0.0, variance: float = 0.25, knee: float = 8.0
@@ -27,7 +28,7 @@ class GaussianPrior(Prior):
         self.power = torch.nn.Buffer(variance * shape / mean_power(shape, size))
 
     def predict(self, x: Tensor, t: int) -> Tensor:
-        alpha_bar = float(self.alpha_bar[t])
+        alpha_bar = self.alpha_bar_at(t)
         gain = (1 - alpha_bar) ** 0.5 / (alpha_bar * self.power + (1 - alpha_bar))
         return torch.fft.irfft2(
             torch.fft.rfft2(x - alpha_bar**0.5 * self.mean) * gain, x.shape[-2:]

@@ -31,6 +31,8 @@ class UNetPrior(Prior):
         compile: Whether to run it through `torch.compile`, with CUDA graphs on a GPU.
     """
 
+    continuous = True
+
     def __init__(
         self,
         source: str,
@@ -94,7 +96,7 @@ class UNetPrior(Prior):
         if (dtype := self._dtype_for(x.device, x.requires_grad)) != self.dtype:
             self._set_up(x.device, dtype)
         layout = torch.channels_last if self.accelerate else torch.preserve_format
-        inputs = x.to(self.dtype, memory_format=layout), torch.tensor(t, device=x.device)
+        inputs = x.to(self.dtype, memory_format=layout), torch.as_tensor(t, device=x.device)
         # Both are copied, since a CUDA graph's next replay overwrites them.
         if isinstance(self.network, Reusing):
             out, deep = self.network(*inputs, deep)
@@ -105,7 +107,8 @@ class UNetPrior(Prior):
         return self._as_noise(out, x, t), deep
 
     def _as_noise(self, out: Tensor, x: Tensor, t: int) -> Tensor:
-        a, b = float(self.alpha_bar[t]) ** 0.5, float(1 - self.alpha_bar[t]) ** 0.5
+        alpha_bar = self.alpha_bar_at(t)
+        a, b = alpha_bar**0.5, (1 - alpha_bar) ** 0.5
         match self.scheduler.get("prediction_type"):
             case "v_prediction":
                 return a * out + b * x

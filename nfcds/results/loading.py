@@ -23,12 +23,12 @@ def load_folder(path: Path, unfinished: bool = False) -> Saved:
     record = read_record(RunFolder(path))
     if record and record.command == "restore":
         return Restored(path, list(record.inputs))
-    if record and record.command in ("sweep", "experiment"):
-        last = "trials.csv" if record.command == "sweep" else "results.csv"
+    if record and record.command in ("sweep", "fit", "experiment"):
+        last = "trials.csv" if record.command != "experiment" else "results.csv"
         require(
             unfinished or (path / last).exists(), f"{path} is not finished: run its command again"
         )
-        return Sweep(path, record) if record.command == "sweep" else Experiment(path, record)
+        return Sweep(path, record) if record.command != "experiment" else Experiment(path, record)
     if _is_evaluation(path, unfinished):
         return Run(path)
 

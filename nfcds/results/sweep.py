@@ -75,6 +75,8 @@ class Findings(BaseModel):
         winners: The number of the trial.
         misses: Why the rule could not be met, where it could not.
         contrasts: What sets the winner and each reference apart.
+        spectra: Of a fit: the gain on the noise, by call, brightness or colour, and frequency.
+        descents: Of a fit: the scores of each iteration's batch.
     """
 
     key: str
@@ -87,6 +89,8 @@ class Findings(BaseModel):
     misses: dict[str, str] = {}
     contrasts: dict[str, dict[str, str]] = {}
     importances: dict[str, dict[str, dict[str, float]]] = {}
+    spectra: dict[str, list[dict[str, Any]]] = {}
+    descents: dict[str, list[dict[str, float]]] = {}
 
 
 @dataclass(frozen=True)
@@ -221,7 +225,7 @@ class Sweep:
         """The winner, by the searched settings that it used."""
         winner = self.winner(study)
         used = (f"{k}={value_text(winner[k])}" for k in self.space(study) if pd.notna(winner[k]))
-        return winner["reference"] or " ".join(used)
+        return winner["reference"] or " ".join(used) or "the fit"
 
     @cached_property
     def contents(self) -> Contents:

@@ -44,7 +44,9 @@ OUTCOMES = {
 
 def trials_report(sweep: Sweep) -> Report:
     groups = [_study(sweep, study) for study in sweep.studies]
-    report = Report("Sweep", _scores(sweep), groups, commands=made_by(sweep.record))
+    report = Report(
+        sweep.record.command.capitalize(), _scores(sweep), groups, commands=made_by(sweep.record)
+    )
     if not sweep.finished:
         done = sum(len(group.rows) for group in groups)
         budget = f" of {sweep.findings.budget:,}" * bool(sweep.findings.budget)
@@ -126,7 +128,7 @@ def _study(sweep: Sweep, study: str) -> Group:
         means = lines.get(trial.number) or scores.mean().to_dict()
         problem = (trial if trial.reference else trials[0]).problem  # a task may be searched
         return Row(
-            trial.reference or f"#{trial.number}",
+            trial.reference or ("fitted" if sweep.record.command == "fit" else f"#{trial.number}"),
             scores,
             [_take(sweep, index, trial)] if trial.pictures else [],
             trial.used,
@@ -148,6 +150,8 @@ def _study(sweep: Sweep, study: str) -> Group:
         [complete[i] for i in front],
         findings.importances.get(study, {}),
         list({name: None for trial in trials for each in trial.held_out.values() for name in each}),
+        findings.spectra.get(study, ()),
+        findings.descents.get(study, ()),
     )
     baseline = next((i for i, t in enumerate(trials) if t.reference == findings.baseline), 0)
     return Group(study, rows, sweep.protocol, baseline, search=search)

@@ -125,7 +125,7 @@ class Identity:
         with suppress(UserError):
             stored = read_record(RunFolder(path))
             if stored and stored.inputs == self.inputs and not self.changes(stored):
-                return self.command == "sweep" or len(stored.specs) == len(self.specs_on(()))
+                return not self.grows or len(stored.specs) == len(self.specs_on(()))
         return False
 
     def default_out(self) -> Path:

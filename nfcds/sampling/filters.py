@@ -9,17 +9,17 @@ from torch import Tensor
 
 from nfcds.configurable import Configurable
 from nfcds.errors import require
+from nfcds.sampling.curves import Curves, as_curves, radial_frequency, weighed
 from nfcds.sampling.state import Step
+
+__all__ = ["NFCDS", "Filter", "Flat", "LowPass", "Shaping", "Spectrum", "radial_frequency"]
 
 Filter = Callable[[Tensor, Step], Tensor]
 
-PAPER_SIZE = 256
 
-
-def radial_frequency(height: int, width: int, device: torch.device | None = None) -> Tensor:
-    """‖ω‖ on the grid of `rfft2`, in cycles per 256 pixels whatever the image's size."""
-    rows = torch.fft.fftfreq(height, device=device)
-    return PAPER_SIZE * torch.hypot(rows[:, None], torch.fft.rfftfreq(width, device=device))
+def _is_one(value: float | Tensor) -> bool:
+    """A value that is being fitted must stay in the graph, whatever it is."""
+    return not isinstance(value, Tensor) and value == 1
 
 
 def mean_power(half_spectrum: Tensor, width: int) -> Tensor:
@@ -47,10 +47,10 @@ class Shaping(Configurable):
         require(self.chroma >= 0, f"filter.chroma must not be negative, not {self.chroma}")
 
     def __call__(self, noise: Tensor, step: Step | None = None) -> Tensor:
-        if self.chroma != 1:
+        if not _is_one(self.chroma):
             noise = noise.mean(-3, keepdim=True).lerp(noise, self.chroma)
         gain = self.gain + self.gain_slope * (step.position if step else 0.0)
-        return noise if gain == 1 else gain * noise
+        return noise if _is_one(gain) else gain * noise
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,30 @@ class Shaped:
         return self.shaping(self.filter(noise, step), step)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Spectrum(Shaping):
+    """A free gain per band and call, for `fit` to find. Without `bands` it is white.
+
+    Attributes:
+        bands: For the noise that each call gets, the first state's included: its curves.
+    """
+
+    bands: list[Curves] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bands is not None:
+            as_curves("filter.bands", self.bands, None)
+
+    def __call__(self, noise: Tensor, step: Step | None = None) -> Tensor:
+        if self.bands is not None:
+            bands = as_curves("filter.bands", self.bands, step.count if step else None)
+            noise = weighed(noise, bands[step.receiver if step else 0])
+        return super().__call__(noise, step)
+
+
 @dataclass(frozen=True)
-class NFCDS(Shaping):
+class NFCDS(Spectrum):
     """The paper's high-pass filter (Eqs. 16 and 17), for noise of shape (..., H, W).
 
         F(n) = gain · IDFT(M ⊙ DFT(n)),    M(ω) = sigmoid(alpha · (‖ω‖ − r))
@@ -96,7 +118,7 @@ class NFCDS(Shaping):
     def __call__(self, noise: Tensor, step: Step | None = None) -> Tensor:
         position = step.position if step else 0.0
         if position < self.since:
-            return super().__call__(noise, step)
+            return Shaping.__call__(self, noise, step)
         spared: Tensor | float = 0.0
         if step and self.part != "both":
             spared = step.predicted if self.part == "fresh" else step.fresh
@@ -116,7 +138,7 @@ class NFCDS(Shaping):
     ) -> Tensor:
         """M on the grid of `rfft2`."""
         radius = self.r_thresh(position) if callable(self.r_thresh) else self.r_thresh
-        radius += self.r_slope * position
+        radius = radius + self.r_slope * position
         return torch.sigmoid(self.alpha * (radial_frequency(height, width, device) - radius))
 
 

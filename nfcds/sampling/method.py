@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from torch import Tensor
 
@@ -41,9 +41,14 @@ class Method(Configurable, ABC):
         return z
 
 
+def root(x: Any) -> Any:
+    """√x of a number, or of a tensor, whose gradient then stays finite at and below zero."""
+    return x.clamp(min=1e-12).sqrt() if isinstance(x, Tensor) else math.sqrt(x)
+
+
 def mix(direction: Tensor, z: Tensor, zeta: float) -> Noise:
     """√(1−ζ)·direction and √ζ·z."""
-    return math.sqrt(1 - zeta) * direction, math.sqrt(zeta) * z
+    return root(1 - zeta) * direction, root(zeta) * z
 
 
 def require_fraction(**values: float) -> None:

@@ -1,8 +1,10 @@
 """Which noise levels a run visits, where it starts and what it returns."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,11 +12,16 @@ from torch import Tensor
 from nfcds.configurable import Configurable
 from nfcds.errors import require
 from nfcds.operators.solver import smooth_filling
+from nfcds.sampling.curves import Curves, as_curves, weighed_without_wrapping
 from nfcds.sampling.filters import Filter
-from nfcds.sampling.method import Method
+from nfcds.sampling.method import Method, root
 from nfcds.sampling.state import CLEAN, Level, Prediction, Problem, Step
 
 MAX_STEPS = 1000
+WEIGHTS = ("on_estimates", "on_noise", "on_corrections")
+
+Earlier = deque[tuple[Prediction, Tensor]]
+"""The latest calls, newest first: each one's prediction and the method's correction of it."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +36,12 @@ class Schedule(Configurable, ABC):
 
     def plan(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Step]:
         """A step per call of the prior."""
-        timesteps = self.timesteps(alpha_bar, method, sigma)
-        levels = [Level(t, float(alpha_bar[t])) if t >= 0 else CLEAN for t in timesteps]
+        levels = self.levels(alpha_bar, method, sigma)
         return [Step(i, len(levels) - 1, *pair) for i, pair in enumerate(pairwise(levels))]
+
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Level]:
+        timesteps = self.timesteps(alpha_bar, method, sigma)
+        return [Level(t, float(alpha_bar[t])) if t >= 0 else CLEAN for t in timesteps]
 
     @abstractmethod
     def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
@@ -46,6 +56,14 @@ class Schedule(Configurable, ABC):
     def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
         """What the schedule adds to the method's predicted noise."""
         return 0.0
+
+    def calls_remembered(self) -> int:
+        """How many of the latest calls `combined` needs."""
+        return 0
+
+    def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
+        """The estimate to go on from."""
+        return signal
 
     def full_call_every(self) -> int:
         """The calls in between reuse the last full one's deep features, if the prior can."""
@@ -88,6 +106,12 @@ class FromMeasurement(Schedule):
         smoothing: Iterations spent on filling the null space of the first state smoothly, in
             place of the back-projection's zeros.
         reuse: How many calls after each full one reuse its deep features.
+        on_start: Curves that weigh the back-projection h, which is then added to the first state.
+        on_estimates: For each call, and for it and each call before it, newest first: curves that
+            weigh that call's x̂ − h, which is then added to the estimate.
+        on_noise: Likewise for the noise that the call removed. A constant on the newest is a
+            rebound that passes no filter.
+        on_corrections: Likewise for what the method added to the call's x₀.
     """
 
     steps: int = 10
@@ -101,6 +125,10 @@ class FromMeasurement(Schedule):
     smoothing: int = 0
     reuse: int = 0
     v: list[float] | None = None
+    on_start: Curves | None = None
+    on_estimates: list[list[Curves]] | None = None
+    on_noise: list[list[Curves]] | None = None
+    on_corrections: list[list[Curves]] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -115,16 +143,30 @@ class FromMeasurement(Schedule):
             self.v is None or (len(self.v) == self.steps and min(self.v) > 0),
             f"schedule.v needs a positive level for each of the schedule.steps={self.steps} calls",
         )
+        self._weights()
+        if self.on_start is not None:
+            as_curves("schedule.on_start", self.on_start)
+
+    def wanted(self, sigma: float) -> Tensor:
+        """The v of each call, before it is rounded to one of the prior's."""
+        position = torch.linspace(0, 1, self.steps, dtype=torch.float64) ** self.curve
+        v = self.v_start * (self.v_end / self.v_start) ** position
+        v = v if self.v is None else torch.as_tensor(self.v, dtype=torch.float64)
+        return v * sigma if self.relative else v
 
     def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
-        position = torch.linspace(0, 1, self.steps, dtype=torch.float64) ** self.curve
-        wanted = self.v_start * (self.v_end / self.v_start) ** position
-        if self.v:
-            wanted = torch.tensor(self.v, dtype=torch.float64)
-        if self.relative:
-            wanted *= sigma
         v = (1 / alpha_bar - 1).sqrt()
-        return [*(v - wanted[:, None]).abs().argmin(1).tolist(), -1]
+        return [*(v - self.wanted(sigma)[:, None]).abs().argmin(1).tolist(), -1]
+
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Level]:
+        """While they are being fitted they are not rounded, and t is interpolated in log v."""
+        if not (wanted := self.wanted(sigma)).requires_grad:
+            return super().levels(alpha_bar, method, sigma)
+        grid = (1 / alpha_bar - 1).log().clamp(max=30) / 2
+        logs = wanted.clamp(min=1e-12).log().clamp(grid[0], grid[-1])
+        above = torch.searchsorted(grid, logs.detach()).clamp(1, len(grid) - 1)
+        t: Any = above - (grid[above] - logs) / (grid[above] - grid[above - 1])
+        return [*map(Level, t.float(), torch.sigmoid(-2 * logs).float()), CLEAN]
 
     def start(
         self, problem: Problem, method: Method, noise_filter: Filter, step: Step, z: Tensor
@@ -132,16 +174,42 @@ class FromMeasurement(Schedule):
         # The back-projection brings noise of its own; z only tops it up to v.
         v, gain = step.now.v, problem.inverse_gain(step.now.v)
         noise = problem.operator.weigh(
-            z, lambda s: (1 - (problem.sigma * gain(s) / v) ** 2).clamp(min=0).sqrt(), null=1
+            z, lambda s: root(1 - (problem.sigma * gain(s) / v) ** 2), null=1
         )
         noise = noise_filter(noise, replace(step, fresh=noise))
         signal = problem.estimate(v)
         if self.smoothing:
-            signal += smooth_filling(problem.operator, signal, self.smoothing)
-        return signal.add_(noise, alpha=self.start_gain * v).mul_(step.now.a)
+            signal = signal + smooth_filling(problem.operator, signal.detach(), self.smoothing)
+        if self.on_start is not None:
+            signal = signal + weighed_without_wrapping(signal, as_curves("", self.on_start))
+        return (self.start_gain * v * noise).add_(signal).mul_(step.now.a)
 
     def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
-        return prediction.noise_around(signal).mul_(-self.rebound) if self.rebound else 0.0
+        idle = not isinstance(self.rebound, Tensor) and not self.rebound
+        return 0.0 if idle else prediction.noise_around(signal).mul_(-self.rebound)
+
+    def calls_remembered(self) -> int:
+        return max((curves.shape[1] for curves in self._weights().values()), default=0)
+
+    def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
+        plain = problem.estimate() if earlier else signal
+        for name, weights in self._weights().items():
+            for curves, (prediction, corrected) in zip(weights[step.index], earlier, strict=False):
+                first, second = {
+                    "on_estimates": (corrected, plain),
+                    "on_noise": (prediction.x / prediction.level.a, corrected),
+                    "on_corrections": (corrected, prediction.x0),
+                }[name]
+                signal = signal + weighed_without_wrapping(first - second, curves)
+        return signal
+
+    def _weights(self) -> dict[str, Tensor]:
+        given = {name: getattr(self, name) for name in WEIGHTS}
+        return {
+            name: as_curves(f"schedule.{name}", values, self.steps, None)
+            for name, values in given.items()
+            if values is not None
+        }
 
     def full_call_every(self) -> int:
         return self.reuse + 1

@@ -4,7 +4,6 @@ Images are batches (N, 3, H, W) on the [−1, 1] scale. With ᾱ the prior's sig
 b = √(1−ᾱ) and v = b/a, so that x = a·x₀ + b·ε.
 """
 
-import math
 from dataclasses import dataclass
 
 import torch
@@ -16,18 +15,21 @@ from nfcds.sampling.streams import Streams
 
 @dataclass(frozen=True)
 class Level:
-    """A timestep of the prior. The clean image has t = −1 and ᾱ = 1."""
+    """A timestep of the prior. The clean image has t = −1 and ᾱ = 1.
+
+    While levels are being fitted, both are scalar tensors, and t lies between the prior's own.
+    """
 
     t: int
     alpha_bar: float
 
     @property
     def a(self) -> float:
-        return math.sqrt(self.alpha_bar)
+        return self.alpha_bar**0.5
 
     @property
     def b(self) -> float:
-        return math.sqrt(1 - self.alpha_bar)
+        return (1 - self.alpha_bar) ** 0.5
 
     @property
     def v(self) -> float:
@@ -35,7 +37,7 @@ class Level:
 
     @property
     def clean(self) -> bool:
-        return self.t < 0
+        return bool(self.t < 0)
 
 
 CLEAN = Level(-1, 1.0)
@@ -52,6 +54,13 @@ class Step:
     predicted: Tensor | float = 0.0
     fresh: Tensor | float = 0.0
     streams: Streams | None = None
+    starts: bool = False
+    """Whether the noise is that of the first state."""
+
+    @property
+    def receiver(self) -> int:
+        """The call that gets this step's noise."""
+        return 0 if self.starts else min(self.index + 1, self.count - 1)
 
     @property
     def position(self) -> float:
@@ -96,7 +105,7 @@ class Prediction:
 
     def noise_around(self, signal: Tensor) -> Tensor:
         """The ε̂ for which x = a·signal + b·ε̂."""
-        return self.x.sub(signal, alpha=self.level.a).div_(self.level.b)
+        return (self.x - self.level.a * signal).div_(self.level.b)
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def rule_of(search: Search) -> str:
 
 
 def rule_text(search: Search) -> str:
+    if search.rule == "balance":
+        return f"the lowest LPIPS − {search.balance:g} × PSNR"
     if (rule := rule_of(search)) != "psnr_within":
         return f"the best {SCORES[rule].title}"
     return f"the highest PSNR whose LPIPS is {_bound(search)}"
@@ -53,6 +55,8 @@ def rule_text(search: Search) -> str:
 def margins(search: Search) -> dict[str, float]:
     """What the rule claims of the winner: by score, how much worse than the baseline it may be."""
     rule = rule_of(search)
+    if rule == "balance":
+        return {"psnr": 0.1, "lpips": 0}
     return {"psnr": 0, "lpips": search.tolerance} if rule == "psnr_within" else {rule: 0}
 
 
@@ -62,6 +66,9 @@ def choose(
     """The winner, among the searched points and these references."""
     candidates = [t for t in trials if t.state == "COMPLETE" and t.reference in ("", *references)]
     score = rule_of(search)
+    if score == "balance":
+        merits = {t.number: search.balance * t.mean("psnr") - t.mean("lpips") for t in candidates}
+        return max(candidates, key=lambda trial: merits[trial.number], default=None)
     if score == "psnr_within":
         within = [t for t in candidates if t.mean("lpips") <= _limit(trials, search)]
         candidates, score = (within, "psnr") if within else (candidates, "lpips")

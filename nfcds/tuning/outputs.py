@@ -20,6 +20,7 @@ from nfcds.runs.record import Record
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Trial, choose, margins, miss, rule_text
 from nfcds.tuning.preset import Outcome, as_preset
+from nfcds.tuning.spectra import injected_spectra
 from nfcds.tuning.study import BUILT_IN, UNFILTERED
 from nfcds.tuning.trials import TrialLog
 
@@ -46,11 +47,16 @@ def write_outputs(
         lost = winner.reference == UNFILTERED and BUILT_IN in study.references
         filtered = choose(trials, search, [BUILT_IN]) if lost else None
         outcomes.append(
-            Outcome(study, winner.spec(study), filtered.spec(study) if filtered else None)
+            Outcome(
+                study, winner.spec(study), filtered.spec(study) if filtered else None, winner.params
+            )
         )
         checks += _confirmation(log, winner)
 
         rivals = {name: study.reference(name).values for name in study.references}
+        if study.descends and trials[-1].state == "COMPLETE":
+            findings.spectra[study.name] = injected_spectra(trials[-1].spec(study))
+            findings.descents[study.name] = log.recall("descent")["history"]
         findings.winners[study.name] = winner.number
         findings.contrasts[study.name] = contrasts({"winner": winner.spec(study).values} | rivals)
         findings.importances[study.name] = {s: advice.importances(study, trials, s) for s in FRONT}

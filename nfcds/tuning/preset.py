@@ -1,7 +1,7 @@
 """From the studies' winners to `best.yaml`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from nfcds.config.overrides import GROUPS, Overrides
@@ -21,13 +21,19 @@ class Outcome:
     study: Study
     winner: Spec
     filtered: Spec | None = None
+    point: Overrides = field(default_factory=dict)
 
 
 def as_preset(outcomes: Sequence[Outcome], signature: Signature, tuned_on: list[str]) -> Preset:
     """The prior and the protocol stay the user's to choose, unless they were searched."""
     axes = _axes([outcome.study.base for outcome in outcomes])
     decided = [_decided(outcome.study, outcome.winner) for outcome in outcomes]
-    searched = {key for outcome in outcomes for key in outcome.study.space if key not in GROUPS}
+    searched = {
+        key
+        for outcome in outcomes
+        for key in (*outcome.study.space, *outcome.point)
+        if key not in GROUPS
+    }
     tuned = searched | {key for outcome in outcomes for key in outcome.winner.preset_values}
 
     def shared(key: str) -> bool:
@@ -48,10 +54,12 @@ def as_preset(outcomes: Sequence[Outcome], signature: Signature, tuned_on: list[
             for key in own
             if not _is_tuned(key) and key.removesuffix("._target_") not in problem
         ]
+        counted = ["schedule.steps"] if outcome.study.descends else []  # a fit is for one count
+        chosen += [key for key in counted if key in own]
         level = {key: own[key] for key in chosen if key not in overrides}
         choices.append((problem, base.sigma_y, level))
         for spec in filter(None, (outcome.winner, outcome.filtered)):
-            keys = ("task", "task.scale", *axes, *TUNED)
+            keys = ("task", "task.scale", *axes, *TUNED, *counted)
             when = {key: spec.values[key] for key in keys if key in spec.values}
             held = [k for k in _decided(outcome.study, spec) if _is_tuned(k) and k not in when]
             values.append((when, spec, [key for key in held if key not in overrides]))

@@ -27,6 +27,7 @@ from nfcds.runs.identity import Identity, discard
 from nfcds.runs.record import Record
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Trial, rule_of
+from nfcds.tuning.descent import check_fittable
 from nfcds.tuning.keeping import Keeper
 from nfcds.tuning.outputs import FILES, write_outputs
 from nfcds.tuning.relevance import check_relevance
@@ -93,6 +94,10 @@ def run_sweep(
     return inputs.whole(replace(sweep, tracked=tracker.where(), storage=storage.public))
 
 
+def command_of(studies: Sequence[Study]) -> str:
+    return "fit" if studies[0].descends else "sweep"
+
+
 def _open(
     folder: RunFolder,
     identity: Identity,
@@ -136,7 +141,7 @@ def _search(
     for each in logs:
         worker.keeper.catch_up(each)
     if left := sum(map(worker.work_left, logs)):
-        run_workers(worker, devices, Progress("sweep", left), on_trial)
+        run_workers(worker, devices, Progress(command_of(worker.studies), left), on_trial)
     for each in logs:  # those that a killed command did not get to log
         worker.keeper.catch_up(each)
         for trial in each.trials():
@@ -147,7 +152,7 @@ def _trial_line(study: Study, trial: Trial) -> str:
     point = trial.reference or " ".join(f"{k}={v}" for k, v in trial.used(study).items())
     scores = " ".join(f"{score}={number(trial.mean(score), score)}" for score in SCORES)
     outcome = {"COMPLETE": scores, "PRUNED": "pruned"}.get(trial.state, f"failed: {trial.note}")
-    return f"{study.name} #{trial.number} {point}: {outcome}"
+    return f"{study.name} #{trial.number} {point or 'fitted'}: {outcome}"
 
 
 def _track(tracker: Tracker, study: Study, trial: Trial) -> None:
@@ -172,7 +177,10 @@ def _check(studies: Sequence[Study], inputs: Inputs) -> None:
     first = studies[0].base
     search, network = first.sweep, first.metrics.lpips
     rule, side = rule_of(search), min(min(source.size) for source in inputs.sources)
-    needed = {*advice.objectives(search), *(FRONT if rule == "psnr_within" else [rule])}
+    needed = {
+        *advice.objectives(search),
+        *(FRONT if rule in ("psnr_within", "balance") else [rule]),
+    }
     require(
         "lpips" not in needed or network != "none",
         "this search needs LPIPS: set metrics.lpips or sweep.objective",
@@ -195,7 +203,11 @@ def _check(studies: Sequence[Study], inputs: Inputs) -> None:
             f"sweep.baseline={search.baseline} is no reference: {suggest(search.baseline, known)}",
         )
         require(search.trials >= len(known), f"sweep.trials must cover the {len(known)} references")
-    check_relevance(studies, inputs.sources[0].read().pixels)
+        if study.descends:
+            check_fittable(study.base, inputs.sources)
+            require(search.trials > len(known), "sweep.trials leaves no room for the fit")
+    if not studies[0].descends:
+        check_relevance(studies, inputs.sources[0].read().pixels)
 
 
 def _identity(studies: Sequence[Study], inputs: Inputs, database: Postgres | None) -> Identity:
@@ -210,6 +222,7 @@ def _identity(studies: Sequence[Study], inputs: Inputs, database: Postgres | Non
     fixed["studies"] = [study.name for study in studies]
     for study in studies:
         space = {key: each.model_dump(exclude_defaults=True) for key, each in study.space.items()}
+        fixed |= {f"fit.{k} of {study.name}": v for k, v in study.base.fit if study.descends}
         fixed[f"the space of {study.name}"] = space
         fixed[f"the references of {study.name}"] = study.references
-    return Identity("sweep", specs_on, inputs.digests, fixed, grows=False)
+    return Identity(command_of(studies), specs_on, inputs.digests, fixed, grows=False)

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 MAX_STUDIES = 100
 STEPS_TO_FILTER = 5
+CALLS_TO_FIT = 3
 BUILT_IN, UNFILTERED = "built-in", "unfiltered"
 
 
@@ -47,7 +48,10 @@ class SweepFile(Strict):
 
 @dataclass(frozen=True)
 class Study:
-    """One search. A trial's values beat those `from_file`, and lose to those `from_command`."""
+    """One search. A trial's values beat those `from_file`, and lose to those `from_command`.
+
+    If it `descends`, it has no space, and gradient descent finds the values of its one trial.
+    """
 
     request: Request
     from_file: Overrides
@@ -55,13 +59,15 @@ class Study:
     space: dict[str, Dimension]
     extra_references: dict[str, Overrides]
     has_file: bool
+    descends: bool = False
     name: str = ""
 
     def on(self, table: Sequence[Row]) -> "Study":
         return replace(self, request=self.request.on(table)) if table else self
 
     def spec(self, point: Overrides | None = None) -> Spec:
-        layers = self.implied, self.from_file, point or {}, self.from_command
+        later = [point or {}, self.from_command]
+        layers = self.implied, self.from_file, *(reversed(later) if self.descends else later)
         return self.request.plus(*layers).resolve()
 
     def reference(self, name: str) -> Spec:
@@ -79,6 +85,8 @@ class Study:
     def implied(self) -> Overrides:
         """What a search of the filter needs: a filter, and some noise to filter."""
         plain = self.request.plus(self.from_file, self.from_command).resolve()
+        if self.descends:
+            return _implied_by_fit(plain)
         implied: Overrides = {}
         if not choice(plain.asked, "filter") and any(k.startswith("filter.") for k in self.space):
             implied["filter"] = "nfcds"
@@ -98,7 +106,9 @@ class Study:
         return [self.spec(middle | {k: v}) for k, d in self.space.items() for v in d.landmarks]
 
 
-def read_studies(path: Path | None, given: Overrides, request: Request) -> list[Study]:
+def read_studies(
+    path: Path | None, given: Overrides, request: Request, descends: bool = False
+) -> list[Study]:
     """`request` has the preset; the file's overrides and the `given` ones are added to it."""
     file = validated(SweepFile, read_yaml(path), path) if path else SweepFile()
     for name in file.references:
@@ -110,20 +120,38 @@ def read_studies(path: Path | None, given: Overrides, request: Request) -> list[
             "noise levels go under `studies`",
         )
     space = {key: dimension for key, dimension in file.space.items() if key not in given}
-    require(space, "the command line fixes every setting that would be searched")
+    if descends:
+        require(
+            "space" not in file.model_fields_set, f"{path}: a fit has fit.settings, not a space"
+        )
+        space = {}
+    require(space or descends, "the command line fixes every setting that would be searched")
 
     studies: dict[str, Study] = {}
     with naming(path):
         for layer in narrowed(file.studies, given):
             fixed = merge([file.overrides, layer])
-            study = Study(request, fixed, given, space, file.references, has_file=bool(path))
+            study = Study(request, fixed, given, space, file.references, bool(path), descends)
             name = setting_name(study.base.task_option, study.base.noise_label, layer)
             studies[name] = replace(study, name=name, space=_typed(study))
-            if "schedule.steps" in study.implied:
+            if "schedule.steps" in study.implied and not descends:
                 log.info("One call injects no noise: searching with %d steps.", STEPS_TO_FILTER)
         specs = [spec for study in studies.values() for spec in study.landmarks()]
         check_all_used(specs + [s.reference(n) for s in studies.values() for n in s.references])
     return list(studies.values())
+
+
+def _implied_by_fit(plain: Spec) -> Overrides:
+    """The winner is chosen by the loss, and compared with where the descent began."""
+    implied: Overrides = {"sweep.holdout": 0.2, "sweep.balance": plain.fit.balance}
+    implied |= (
+        {"sweep.objective": "psnr"} if plain.metrics.lpips == "none" else {"sweep.rule": "balance"}
+    )
+    implied["sweep.baseline"] = UNFILTERED if plain.filter.name == "none" else BUILT_IN
+    few = plain.schedule.kind != "paper" and "schedule.steps" not in plain.asked
+    return implied | (
+        {"schedule.steps": CALLS_TO_FIT} if few and plain.calls > CALLS_TO_FIT else {}
+    )
 
 
 def _typed(study: Study) -> dict[str, Dimension]:

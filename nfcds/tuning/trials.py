@@ -60,7 +60,12 @@ class TrialLog:
 
     def trials(self) -> list[Trial]:
         return [
-            Trial(t.number, t.state.name, t.params, *self._attributes(t.user_attrs))
+            Trial(
+                t.number,
+                t.state.name,
+                t.params or t.user_attrs.get("fitted", {}),
+                *self._attributes(t.user_attrs),
+            )
             for t in self._stored.get_trials(deepcopy=False)
         ]
 
@@ -83,11 +88,16 @@ class TrialLog:
         if reference:
             point = self._built_in_point() if len(trials) == 0 else {}
         else:
-            point = advice.next_point(self.study, trials)
+            point = {} if self.study.descends else advice.next_point(self.study, trials)
         attributes = {"owner": storage.token, "reference": reference}
         running = advice.frozen(self.study.space, TrialState.RUNNING, point, user_attrs=attributes)
         self._stored.add_trial(running)
         return Trial(len(trials), "RUNNING", point, reference)
+
+    def fitted(self, trial: Trial, point: Overrides) -> Trial:
+        """Optuna's parameters cannot hold lists."""
+        self._annotate(trial.number, fitted=point)
+        return self.trials()[trial.number]
 
     def report(self, trial: Trial, so_far: Sequence[float]) -> None:
         """The mean over the first images, from which optuna-dashboard draws the pruning."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from nfcds.execution.workers import Emit
 from nfcds.metrics.scores import SCORES
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Scores, Trial, choose
+from nfcds.tuning.descent import Descent, descent_work
 from nfcds.tuning.keeping import Keeper
 from nfcds.tuning.storage import Storage
 from nfcds.tuning.study import Study
@@ -61,7 +63,9 @@ class Worker:
         checks = len(study.references) + 1 if left else len(self._unconfirmed(log))
         checks *= log.search.confirm is not False
         spec = study.base
-        return left * _work(spec, self.searched) + checks * _work(spec, self.held_out)
+        done = len((log.recall("descent") or {}).get("history", ()))
+        descent = descent_work(spec, self.searched, done) if study.descends and left else 0
+        return descent + left * _work(spec, self.searched) + checks * _work(spec, self.held_out)
 
     def _take_trial(self, log: TrialLog) -> Trial | None:
         with self.storage.turn():
@@ -71,10 +75,14 @@ class Worker:
         self, engine: Engine, log: TrialLog, trial: Trial, pictures: dict[str, Any]
     ) -> None:
         score, count = log.search.objective, len(self.searched)
-        prunable = score != "front" and not trial.reference
+        prunable = score != "front" and not trial.reference and not log.study.descends
         looks = range(0, count, max(FIRST_LOOK, count // 8) if prunable else count)
         scores: Scores = {name: [] for name in SCORES}
         try:
+            if log.study.descends and not trial.reference:
+                descent = Descent(engine, log.study.base, self.searched)
+                save = partial(log.remember, "descent")
+                trial = log.fitted(trial, descent.run(log.recall("descent"), save))
             spec, camera = trial.spec(log.study), self.keeper.camera(log, trial, pictures)
             for first in looks:
                 if first and advice.hopeless(scores[score], score, log.trials()):

@@ -1,0 +1,2 @@
+name: spectrum
+_target_: nfcds.sampling.filters.Spectrum

@@ -52,9 +52,13 @@ def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-@pytest.fixture(params=["format_1"])
+@pytest.fixture(params=["format_1", "format_2"])
 def stored(request, root, _own_folder):
     shutil.copytree(root / "tests/data" / request.param, ".", dirs_exist_ok=True)
+
+
+def only(name):
+    return pytest.mark.parametrize("stored", [name], indirect=True)
 
 
 @pytest.fixture
@@ -94,7 +98,7 @@ def test_a_stored_folder_opens_and_is_left_as_it_is(cli, stored, name):
         best = found.trials["psnr"].max()
         assert f"{best:.2f}" in out and found.winners["PSNR"][0] == f"{best:.2f}"
     elif name == "restored":
-        assert "0.071" in out and len(found.table) == 2
+        assert f"{found.results['coffee']['sigma_y']:g}" in out and len(found.table) == 2
     else:
         saved = pd.read_csv(results(name)[0].parents[1] / "metrics.csv")
         assert f"{saved['psnr'].mean():.2f}" in out and len(found.metrics) >= 2
@@ -106,11 +110,9 @@ def test_a_stored_folder_opens_and_is_left_as_it_is(cli, stored, name):
     assert contents(name) == before
 
 
-@pytest.mark.parametrize("later", [False, True])
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_stored_folder_resumes_and_extends(cli, stored, pixels, later_release, name, later):
-    if later:
-        later_release()
+def test_a_stored_folder_resumes_and_extends(cli, stored, pixels, later_release, name):
+    later_release()
     lost, kept = results(name)
     expected, untouched = pixels(lost), kept.stat().st_mtime_ns
     for _ in range(2):  # the second time, it is in today's format
@@ -125,11 +127,9 @@ def test_a_stored_folder_resumes_and_extends(cli, stored, pixels, later_release,
     assert "seed" in cli.refuses(*words(name, "seed=7"))
 
 
-@pytest.mark.parametrize("later", [False, True])
 @pytest.mark.parametrize("name", SWEEPS)
-def test_a_stored_study_extends_on_its_own_values(cli, stored, later_release, name, later):
-    if later:
-        later_release()
+def test_a_stored_study_extends_on_its_own_values(cli, stored, later_release, name):
+    later_release()
     trials = pd.read_csv(f"{name}/trials.csv").drop(columns="front")
     cli(*words(name, "sweep.trials=5"))
     extended = pd.read_csv(f"{name}/trials.csv").drop(columns="front")
@@ -150,6 +150,7 @@ def test_stored_presets_give_the_pixels_that_they_gave(cli, stored, pixels, late
         assert np.abs(pixels(f"again/{name}/images") - pixels(f"{name}/images")).max() <= 1, name
 
 
+@only("format_1")
 def test_what_was_asked_of_a_stored_folder_is_still_asked(cli, stored):
     without_steps = [word for word in words("run") if word != "schedule.steps=5"]
     assert "schedule.steps was 5, now 100" in cli.refuses(*without_steps)
@@ -161,6 +162,7 @@ def test_a_stored_default_folder_is_found_again(cli, stored):
     assert "runs/evaluate-0123abcd/images" in cli(*words("default")[:-2]).out
 
 
+@only("format_1")
 def test_a_stored_experiment_gives_a_new_seed_the_values_of_the_old(cli, stored):
     Path("mine.yaml").write_text(Path("mine.yaml").read_text() + "seeds: [0, 1]\n")
     cli(*words("experiment"))
@@ -168,6 +170,7 @@ def test_a_stored_experiment_gives_a_new_seed_the_values_of_the_old(cli, stored)
     assert new == old | {"seed": 1} and new["schedule.rebound"] == 0.6
 
 
+@only("format_1")
 def test_the_users_changes_to_a_stored_folder_survive(cli, stored, cat):
     cat.save("restored/cat.png")
     mine = Path("restored/cat.png").read_bytes()
@@ -180,24 +183,15 @@ def test_the_users_changes_to_a_stored_folder_survive(cli, stored, cat):
     assert Path("sweep/.nfcds/format_1/best.yaml").read_text() == "edited"
 
 
-def test_todays_folders_and_presets_survive_a_later_release(cli, stored, pixels, later_release):
-    for name in ("sweep", *COMMANDS):
-        shutil.rmtree(name)
-        cli(*words(name, *["sweep.trials=4"] * (name == "sweep")))
-    unnamed = cli("evaluate", "photos", *QUICK.split()).out
+@only("format_2")
+def test_a_stored_fit_keeps_its_values(cli, stored, pixels, later_release):
     later_release()
-    for name in COMMANDS:
-        expected = pixels(lost := results(name)[0])
-        lost.unlink()
-        cli(*words(name))
-        assert (pixels(lost) == expected).all(), name
-    for name, preset in {"default": "default/config.yaml", "winner": "sweep/best.yaml"}.items():
-        cli("evaluate", "photos", *QUICK.split(), "--preset", preset, "--out", f"again/{name}")
-        assert (pixels(f"again/{name}/images") == pixels(f"{name}/images")).all()
-    assert cli("evaluate", "photos", *QUICK.split()).out == unnamed
+    assert "spectra" in nfcds.load("fit").figures()
+    cli("evaluate", "photos", *QUICK.split(), "--preset", "fit/best.yaml", "--out", "again")
+    assert np.abs(pixels("again/images") - pixels("fitted/images")).max() <= 1
 
 
-def test_no_default_has_changed(stored, root):
+def test_no_default_has_changed(root):
     """Stored runs take a class's default for any setting that they do not name."""
     found = {
         f"{group}={name}": {k: repr(v) for k, v in parts.Part.chosen(group, name).defaults.items()}
@@ -233,6 +227,7 @@ def test_the_released_pixels_of_every_recipe(root, task):
         assert np.abs(found.astype(int) - expected).max() <= 1, recipe
 
 
+@only("format_1")
 def test_a_run_that_read_a_file_in_another_range_is_not_extended(cli, stored, cat):
     Image.fromarray(np.asarray(cat.convert("L")).astype(np.uint16) * 16).save("photos/cat.png")
     record = json.loads(Path("run/.nfcds/run.json").read_text())

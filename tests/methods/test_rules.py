@@ -10,7 +10,7 @@ from nfcds.methods.ddrm import DDRM
 from nfcds.methods.diffpir import DiffPIR
 from nfcds.operators.downsampling import Downsampling
 from nfcds.priors.gaussian import GaussianPrior
-from nfcds.sampling.filters import Unfiltered
+from nfcds.sampling.filters import Shaping
 from nfcds.sampling.loop import Sampler
 from nfcds.sampling.method import Method
 from nfcds.sampling.schedules import Published
@@ -27,7 +27,7 @@ def measured(sigma):
 
 
 def result(method, sigma, steps=10):
-    sampler = Sampler(method, Unfiltered(), Published(steps))
+    sampler = Sampler(method, Shaping(), Published(steps))
     *_, last = sampler.states(GaussianPrior(SIZE), measured(sigma), Streams(0, ["a"], ""))
     return last.x
 

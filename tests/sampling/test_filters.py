@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nfcds import NFCDS
-from nfcds.sampling.filters import Flat, LowPass, Unfiltered
+from nfcds.sampling.filters import Flat, LowPass, Shaping
 from nfcds.sampling.state import CLEAN, Step
 
 
@@ -46,7 +46,7 @@ def test_the_radius_and_gain_can_follow_the_run():
     assert torch.equal(NFCDS(since=0.6)(noise, halfway), noise)
 
 
-@pytest.mark.parametrize("kind", [Unfiltered, NFCDS])
+@pytest.mark.parametrize("kind", [Shaping, NFCDS])
 def test_chroma_scales_the_colour_and_spares_the_brightness(kind):
     noise = torch.randn(2, 3, 16, 16)
     plain, paler = kind()(noise), kind(chroma=0.25)(noise)

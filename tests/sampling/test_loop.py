@@ -12,7 +12,7 @@ from nfcds.operators.downsampling import Downsampling
 from nfcds.operators.identity import Identity
 from nfcds.priors.base import LINEAR_ALPHA_BAR
 from nfcds.priors.gaussian import GaussianPrior
-from nfcds.sampling.filters import NFCDS, Unfiltered
+from nfcds.sampling.filters import NFCDS, Shaping
 from nfcds.sampling.loop import Sampler
 from nfcds.sampling.schedules import FromMeasurement, Published
 from nfcds.sampling.state import Problem
@@ -27,7 +27,7 @@ def test_mean_and_variance_follow_the_linear_recursion(radius):
     prior.batch_size = runs
     y = 0.5 * torch.randn(1, 3, size, size)
     sampler = Sampler(
-        DDNRLG(zeta=zeta), NFCDS(radius, 0.1) if radius else Unfiltered(), Published(steps)
+        DDNRLG(zeta=zeta), NFCDS(radius, 0.1) if radius else Shaping(), Published(steps)
     )
     streams = Streams(0, [str(i) for i in range(runs)], "sampling")
     *_, last = sampler.states(
@@ -85,7 +85,7 @@ def test_the_start_tops_the_measurements_noise_up_to_v(operator):
     sigma, schedule = 0.2, FromMeasurement(v_start=1)
     problem = Problem(operator, sigma * torch.randn(8, 3, 64, 64), sigma)
     step = schedule.plan(LINEAR_ALPHA_BAR, DDNM(), sigma)[0]
-    x = schedule.start(problem, DDNM(), Unfiltered(), step, torch.randn(problem.blank().shape))
+    x = schedule.start(problem, DDNM(), Shaping(), step, torch.randn(problem.blank().shape))
     assert x.std().item() == pytest.approx(step.now.b, rel=0.01)
 
 
@@ -93,7 +93,7 @@ def test_rebound_injects_the_predicted_noise_with_its_sign_turned():
     problem = Problem(Downsampling(2), torch.randn(1, 3, 8, 8), 0.1)
 
     def noises(zeta, **schedule):
-        sampler = Sampler(DDNRLG(zeta=zeta), Unfiltered(), FromMeasurement(2, **schedule))
+        sampler = Sampler(DDNRLG(zeta=zeta), Shaping(), FromMeasurement(2, **schedule))
         return next(sampler.states(GaussianPrior(16), problem, Streams(0, ["a"], "sampling"))).noise
 
     predicted, fresh = noises(0), noises(1)

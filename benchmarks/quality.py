@@ -10,7 +10,9 @@ import sys
 import pandas as pd
 import peer
 from common import KEPT, PAPER_RECIPE, SEEDS, SETTINGS, scores, settings_of
-from nfcds.results.figures import ACCENT, BLUE, encoded, new_figure
+from matplotlib.figure import Figure
+
+from nfcds.figures.figure import ACCENT, BLUE
 
 ROWS = {
     "the paper's recipe": PAPER_RECIPE,
@@ -47,8 +49,8 @@ def table(images: str) -> pd.DataFrame:
     return pd.DataFrame({name: {r: cell(name, w) for r, w in ROWS.items()} for name in SETTINGS})
 
 
-def plot(images: str) -> bytes:
-    figure = new_figure(7, 5)
+def plot(images: str) -> Figure:
+    figure = Figure((7, 5), layout="constrained")
     for column, name in zip(figure.subplots(2, 2, sharex=True).T, SETTINGS, strict=False):
         column[0].set_title(name)
         for axes, (score, label) in zip(column, AXES.items(), strict=True):
@@ -64,10 +66,10 @@ def plot(images: str) -> bytes:
             axes.set(xscale="log", ylabel=label, xticks=ticks, xticklabels=ticks)
         axes.set_xlabel("calls of the network")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return encoded(figure, "png", dpi=130)
+    return figure
 
 
 if __name__ == "__main__":
     print("PSNR / LPIPS (calls)", table(sys.argv[1]).to_string(), sep="\n")
-    (KEPT / "calls.png").write_bytes(plot(sys.argv[1]))
+    plot(sys.argv[1]).savefig(KEPT / "calls.png", dpi=130)
     print(f"The plot is {KEPT / 'calls.png'}.")

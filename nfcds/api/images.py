@@ -1,5 +1,6 @@
 """`nfcds.restore`, on images in memory. It imports neither Lightning nor W&B."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -20,6 +21,9 @@ from nfcds.execution.damaged import Damaged, for_restoring, restore_rasters
 from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.progress import Progress
+from nfcds.execution.restoring import UNCHANGED
+
+log = logging.getLogger(__name__)
 
 
 def restore(
@@ -98,10 +102,10 @@ def restore_with(
     if bar:
         bar.total = Workload.of(spec, spec.operator.scale).work(items)
 
-    results = [
-        _like(image, mended.raster)
-        for image, mended in zip(given, restore_rasters(engine, items), strict=True)
-    ]
+    mended = restore_rasters(engine, items)
+    if idle := sum(all(page["note"] == UNCHANGED for page in each.pages) for each in mended):
+        log.warning("%d of %d image(s) %s.", idle, len(mended), UNCHANGED)
+    results = [_like(image, each.raster) for image, each in zip(given, mended, strict=True)]
     return torch.stack(results) if stacked else results if several else results[0]
 
 

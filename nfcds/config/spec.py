@@ -227,8 +227,12 @@ class Spec(RunSettings):
 
     @property
     def label(self) -> str:
+        return f"{self.recipe_label} calls={self.calls}"
+
+    @property
+    def recipe_label(self) -> str:
         names = (f"{group}={self.parts[group].label}" for group in ("method", "filter", "schedule"))
-        return f"{' '.join(names)} calls={self.calls}"
+        return " ".join(names)
 
     @property
     def task_label(self) -> str:

@@ -168,7 +168,9 @@ def _restore_pages(engine: Engine, pages: Sequence[_Page]) -> list[tuple[Spec, d
         item, known = page.damaged, page.damaged.known(page.index)
         store(each.pixels, page.mended.raster, item.raster, item.units, page.index, known)
         assumed = page.spec.operator.describe(torch.empty(item.size, device="meta"))
-        results.append((each.spec, each.noise | {"note": each.note, "assumed": assumed}))
+        results.append(
+            (each.spec, each.noise | {"note": each.note, "assumed": assumed, "calls": each.calls})
+        )
     return results
 
 

@@ -142,7 +142,5 @@ def _from_files(
     measured = torch.stack([photo.pixels for photo in photos])
     degraded = spec.operator.for_images(names).picture(measured)[..., :h, :w]
     seconds = cost.seconds / len(sources)
-    spent = [
-        {"nfe": r.spec.calls, "seconds": seconds, "sigma_y": r.noise["sigma_y"]} for r in results
-    ]
+    spent = [{"nfe": r.calls, "seconds": seconds, "sigma_y": r.noise["sigma_y"]} for r in results]
     return restored.to(engine.device), degraded, spent

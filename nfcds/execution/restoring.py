@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from nfcds.config.priors import find_prior
 from nfcds.config.resolving import MAX_SIGMA_Y, resolve
 from nfcds.config.spec import Spec
 from nfcds.data.noise import Noise, estimate_noise
@@ -30,12 +31,14 @@ class RestoredPhoto:
     spec: The one that ran.
     noise: What the photo's noise was taken to be, as `Noise.record` gives it.
     note: What the user should know about this photo, if anything.
+    calls: Of the prior, as they were counted.
     """
 
     pixels: Tensor
     spec: Spec
     noise: dict[str, Any]
     note: str = ""
+    calls: int = 0
 
 
 def restore_photos(
@@ -55,11 +58,13 @@ def restore_photos(
     results = {}
     for (noise, grey, _), members in alike.items():
         given = torch.stack([photos[i].pixels for i in members])
+        before = find_prior(spec.prior).calls
         restored, used, note = _restore(
             engine, spec, given, [names[i] for i in members], noise, grey
         )
+        calls = find_prior(spec.prior).calls - before
         for i, pixels in zip(members, restored, strict=True):
-            results[i] = RestoredPhoto(pixels, used, noise.record, note)
+            results[i] = RestoredPhoto(pixels, used, noise.record, note, calls)
     return [results[i] for i in range(len(photos))]
 
 
@@ -88,7 +93,7 @@ def _restore(
         if denoising:
             return _finished(pixels, grey), used, note
         sigma_y = max(float(f"{LEFT_OVER * sigma_y:.2g}"), spec.operator.least_noise)
-        note += ", removed first with one more call"
+        note += ", removed first with one of the calls"
 
     used = spec.at(min(MAX_SIGMA_Y, sigma_y * math.sqrt(3) if grey else sigma_y))
     return _finished(_sample(engine, spec, used, pixels, names, grey), grey), used, note

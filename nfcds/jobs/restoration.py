@@ -157,7 +157,7 @@ class Restoration(Job):
             "range": [item.units.low, item.units.high],
             "task": spec.task_label,
             "assumed": f"{spec.task.label}{scale}, {' to '.join(assumed)}".rstrip(", "),
-            "recipe": spec.label,
+            "recipe": f"{spec.recipe_label} calls={pages[0]['calls']}",
             "values": spec.values | asked,
         }
 

@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 
@@ -84,3 +85,12 @@ def test_it_imports_no_hydra_lightning_or_wandb():
         "print({'hydra', 'pytorch_lightning', 'wandb', 'optuna'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_picture_that_is_left_alone_is_said_so_and_costs_no_call(cli, cat, caplog):
+    cat.save("clean.png")
+    assert "calls=0" in cli("restore", "clean.png", "prior=gaussian", "task=denoise").out
+    with caplog.at_level("WARNING"):
+        logging.getLogger("nfcds").addHandler(caplog.handler)
+        restore(cat, "denoise")
+    assert "1 of 1 image(s) unchanged" in caplog.text

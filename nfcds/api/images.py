@@ -103,7 +103,7 @@ def restore_with(
         bar.total = Workload.of(spec, spec.operator.scale).work(items)
 
     mended = restore_rasters(engine, items)
-    if idle := sum(all(page["note"] == UNCHANGED for page in each.pages) for each in mended):
+    if idle := sum(all(UNCHANGED in page["note"] for page in each.pages) for each in mended):
         log.warning("%d of %d image(s) %s.", idle, len(mended), UNCHANGED)
     results = [_like(image, each.raster) for image, each in zip(given, mended, strict=True)]
     return torch.stack(results) if stacked else results if several else results[0]

@@ -106,6 +106,7 @@ class Request:
             applied=_narrowed(applied, exact),
             preset_values=preset_values,
             origins=tuple(origins),
+            unreached=not all(each.reaches(sigma_y) for each in tuned),
             unused=_unused(parts, given),
         )
 
@@ -123,7 +124,8 @@ def check_all_used(specs: Sequence[Spec]) -> None:
         for key, message in spec.unused.items():
             require(key in used or (key in preset.overrides and key not in typed), message)
 
-    if preset.values and not any(spec.preset_values for spec in specs):
+    later = any(s.estimates_noise and s.unreached for s in specs)  # each picture will tell
+    if preset.values and not later and not any(spec.preset_values for spec in specs):
         tasks = [
             Row(when={k: v for k, v in row.when.items() if k == "task"}) for row in preset.values
         ]

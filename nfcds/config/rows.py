@@ -13,6 +13,7 @@ from nfcds.config.overrides import Overrides, WrittenOverrides
 from nfcds.config.yaml_files import Strict
 
 FILES = ("paper", "aliased", "fast", "fast_unfiltered", "perceptual", "references", "fallback")
+REACH = 1.5  # the factor in σ_y over which fitted values serve
 
 
 class Signature(Strict):
@@ -40,10 +41,20 @@ class Row(Strict):
             for key, wanted in self.when.items()
         )
 
+    @property
+    def fitted(self) -> bool:
+        """Curves and the values beside them only hold together, and near their own noise level."""
+        found = (value for row in self.sigma_y.values() for value in row.values())
+        return any(isinstance(value, list) for value in found)
+
+    def reaches(self, sigma_y: float) -> bool:
+        level = self._level(sigma_y)
+        return not self.fitted or level / REACH <= sigma_y <= level * REACH
+
     def values(self, sigma_y: float) -> Overrides:
         """Numbers are interpolated and clamped at the ends; anything else is the nearest row's."""
-        if any(isinstance(value, list) for row in self.sigma_y.values() for value in row.values()):
-            return self.nearest(sigma_y)  # a fit's values only hold together
+        if self.fitted:
+            return self.nearest(sigma_y) if self.reaches(sigma_y) else {}
         values = dict(self.set)
         for key in dict.fromkeys(key for row in self.sigma_y.values() for key in row):
             known = {level: row[key] for level, row in sorted(self.sigma_y.items()) if key in row}
@@ -55,8 +66,15 @@ class Row(Strict):
         return values
 
     def nearest(self, sigma_y: float) -> Overrides:
-        level = min(self.sigma_y, key=lambda level: abs(level - sigma_y), default=0.0)
-        return self.set | self.sigma_y.get(level, {})
+        return self.set | self.sigma_y.get(self._level(sigma_y), {})
+
+    def _level(self, sigma_y: float) -> float:
+        """The nearest. No noise is unlike any, so it is nearest only to itself."""
+        return min(
+            self.sigma_y,
+            key=lambda level: (self.fitted and bool(level) != bool(sigma_y), abs(level - sigma_y)),
+            default=0.0,
+        )
 
     def origin(self, sigma_y: float) -> str:
         below = [level for level in self.sigma_y if level <= sigma_y]
@@ -65,6 +83,9 @@ class Row(Strict):
             return "values"
         if sigma_y in self.sigma_y:
             return f"values for σ_y = {sigma_y:g}"
+        if self.fitted:
+            level = self._level(sigma_y)
+            return f"values for σ_y = {level:g}" + " are not used" * (not self.reaches(sigma_y))
         if below and above:
             return f"values interpolated between σ_y = {max(below):g} and {min(above):g}"
         return f"values for the nearest σ_y, {max(below) if below else min(above):g}"

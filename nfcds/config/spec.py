@@ -138,6 +138,7 @@ class Spec(RunSettings):
         applied: That row, or the preset's in its place.
         preset_values: What the preset's tuned rows gave.
         origins: Where the values that nobody set came from.
+        unreached: Whether the preset was fitted for this recipe, but at another noise level.
         unused: For each setting that was given but that this recipe lacks, a message saying so.
     """
 
@@ -160,6 +161,7 @@ class Spec(RunSettings):
     applied: Row
     preset_values: Overrides
     origins: tuple[str, ...]
+    unreached: bool
     unused: dict[str, str]
 
     def changed(self, overrides: Overrides) -> "Spec":

@@ -22,6 +22,7 @@ from nfcds.sampling.state import Problem
 from nfcds.sampling.streams import Streams
 
 LEFT_OVER = 0.5  # the white noise that stands for a denoised picture's errors, over the noise's σ_y
+UNREACHED = "the preset was fitted for another noise level, so the built-in values ran"
 UNCHANGED = "unchanged: no noise was found; task.sigma_y=0.05, say, forces denoising"
 
 
@@ -62,6 +63,7 @@ def restore_photos(
         restored, used, note = _restore(
             engine, spec, given, [names[i] for i in members], noise, grey
         )
+        note = "; ".join(filter(None, [note, UNREACHED * used.unreached]))
         calls = find_prior(spec.prior).calls - before
         for i, pixels in zip(members, restored, strict=True):
             results[i] = RestoredPhoto(pixels, used, noise.record, note, calls)

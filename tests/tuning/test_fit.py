@@ -123,10 +123,11 @@ def test_from_images_to_a_preset_and_a_page(cli, photos):
         "f/report.html"
     ).read_text()
 
-    for other in ("schedule.steps=5", "task.scale=4"):
+    for other in ("schedule.steps=5", "task.scale=4", "task.sigma_y=0.05"):
         settings = nfcds.settings("evaluate", other, preset=fit.preset)[""]
         assert settings["schedule"]["v"] is None
-    cli.capsys.readouterr()
+    noisy = cli("restore", "photos/00.png", QUICK[0], "--preset", fit.preset, "task.sigma_y=0.05")
+    assert "fitted for another noise level" in noisy.out
     assert "fit.iterations" in cli.refuses(
         "fit",
         "photos",

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nfcds.config.objects import from_python
-from nfcds.config.overrides import GROUPS, Overrides, parse_axes
+from nfcds.config.overrides import GROUPS, Overrides, parse_axes, single
 from nfcds.config.resolving import Request
 from nfcds.config.yaml_files import shipped, shipped_names
 from nfcds.errors import require
@@ -69,11 +69,7 @@ class Arguments:
     @property
     def overrides(self) -> Overrides:
         require(not self.for_hydra, "Hydra's own settings need -m")
-        for key, values in self.axes.items():
-            require(
-                len(values) == 1, f"{key} has several values, which needs `evaluate -m` or a file"
-            )
-        return {key: values[0] for key, values in self.axes.items()}
+        return single(self.axes)
 
     def take_experiment(self) -> Path:
         names = ", ".join(sorted(shipped_names("experiments")))

@@ -14,6 +14,7 @@ Overrides = dict[str, Any]
 """Settings by dotted key. A group's option stands under the group's name: {"method": "ddpg"}."""
 
 GROUPS = ("prior", "task", "method", "filter", "schedule")
+TUNED = ("method", "filter", "schedule")  # the groups that tuned rows fill
 SHAPING = ("gain", "gain_slope", "chroma")  # settings that every filter has
 MAX_CELLS = 10_000
 OVERRIDE = re.compile(r"\+{0,2}([A-Za-z_][\w./]*)\s*=\s*(.*)", re.DOTALL)
@@ -32,7 +33,10 @@ def parse_axes(overrides: Iterable[str]) -> dict[str, list[Any]]:
 
 
 def parse(overrides: Iterable[str]) -> Overrides:
-    axes = parse_axes(overrides)
+    return single(parse_axes(overrides))
+
+
+def single(axes: Mapping[str, list[Any]]) -> Overrides:
     for key, values in axes.items():
         require(len(values) == 1, f"{key} has several values, which needs `evaluate -m` or a file")
     return {key: values[0] for key, values in axes.items()}

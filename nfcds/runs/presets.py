@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from nfcds.config.overrides import GROUPS, Overrides, combinations, flatten
+from nfcds.config.overrides import GROUPS, TUNED, Overrides, combinations, flatten
 from nfcds.config.resolving import Request, check_all_used
 from nfcds.config.rows import Preset, Row
 from nfcds.config.yaml_files import read_yaml, validated
 from nfcds.errors import naming, require
 from nfcds.runs.migrations import FORMAT_VERSION, upgrade_config, upgrade_preset
 
-TUNED = ("method", "filter", "schedule")
 PROTOCOL = ("setup", "data.size", "data.limit", "data.resize", "metrics.")
 
 

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nfcds.config.overrides import GROUPS, Overrides
+from nfcds.config.overrides import GROUPS, TUNED, Overrides
 from nfcds.config.rows import Preset, Row, Signature
 from nfcds.config.spec import Spec
 from nfcds.tuning.study import Study
-
-TUNED = ("method", "filter", "schedule")
 
 
 @dataclass(frozen=True)

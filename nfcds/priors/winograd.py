@@ -1,6 +1,8 @@
 """3×3 convolution with a quarter of the multiplications, for CPUs."""
 
+from functools import cached_property
 from itertools import product
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -22,11 +24,23 @@ DOUBLING = [0, 1, 1, 2, 2, 3]
 
 CHUNK = 192  # tiles worked on at once, so that the temporaries stay in cache
 FEWEST_TILES = 4  # below this, reading the larger kernel costs more than it saves
+MANY_TILES = 96  # from here on, oneDNN's products repay its laying the kernel out again
 
 
 def _per_tile(matrix: Tensor, tiles: Tensor) -> Tensor:
     # Twice as fast as one wide product, whose rows would collide in the cache.
     return torch.bmm(matrix.expand(len(tiles), -1, -1), tiles)
+
+
+def _per_point(tiles: Tensor, kernel: Tensor) -> Tensor:
+    """Tiles (N, points, C) times a matrix (K, C) for each point."""
+    n, points, c = tiles.shape
+    if n < MANY_TILES or tiles.dtype != torch.float32 or not torch.backends.mkldnn.is_available():
+        return torch.bmm(tiles.transpose(0, 1), kernel.mT).transpose(0, 1)
+    # As a grouped convolution, since bmm goes to MKL, which uses no AVX-512 on AMD's processors.
+    image, weight = tiles.view(1, n, 1, -1).permute(0, 3, 1, 2), kernel.view(-1, c, 1, 1)
+    out = torch.mkldnn_convolution(image, weight, None, [0, 0], [1, 1], [1, 1], points)
+    return out.permute(0, 2, 3, 1).reshape(n, points, -1)
 
 
 class WinogradConv(nn.Module):
@@ -38,26 +52,56 @@ class WinogradConv(nn.Module):
     def __init__(self, conv: nn.Conv2d, upsample: bool = False) -> None:
         super().__init__()
         self.conv, self.scale = conv, 2 if upsample else 1
+        self.product = Winograd(conv.weight, conv.bias, self.scale)
+
+    def forward(self, x: Tensor) -> Tensor:
+        h, w = (side * self.scale for side in x.shape[-2:])
+        if h % 4 or w % 4 or len(x) * h * w < 16 * FEWEST_TILES:
+            return self.conv(functional.interpolate(x, (h, w)) if self.scale > 1 else x)
+        return _Frozen.apply(x, self) if x.requires_grad else self.product(x)
+
+    @cached_property
+    def turned(self) -> "Winograd":
+        """The adjoint of the convolution, which gives its gradient."""
+        return Winograd(self.conv.weight.transpose(0, 1).flip(2, 3), None, 1)
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, layer: WinogradConv) -> Tensor:
+        context.layer = layer
+        return layer.product(x).detach()
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        layer = context.layer
+        if gradient.requires_grad:  # a gradient of the gradient is wanted
+            back = functional.conv_transpose2d(gradient, layer.conv.weight, padding=1)
+        else:
+            back = layer.turned(gradient)
+        return functional.avg_pool2d(back, 2, divisor_override=1) if layer.scale > 1 else back, None
+
+
+class Winograd(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None, scale: int) -> None:
+        super().__init__()
         encode, kernel, decode = (torch.tensor(m).float() for m in (INPUT, KERNEL, OUTPUT))
-        if upsample:
+        if scale > 1:
             encode = encode @ torch.eye(4)[DOUBLING]
             used = encode.any(1)
             encode, kernel, decode = encode[used], kernel[used], decode[:, used]
-        self.points, self.window = encode.shape
+        self.scale, self.bias, (self.points, self.window) = scale, bias, encode.shape
 
-        taps = conv.weight.detach().permute(2, 3, 1, 0).reshape(9, -1)
+        taps = weight.detach().float().permute(2, 3, 0, 1).reshape(9, -1)
         mixing = (torch.kron(kernel, kernel) / 24**2) @ taps
-        self.kernel = nn.Buffer(mixing.view(-1, conv.in_channels, conv.out_channels))
-        self.encode = nn.Buffer(torch.kron(encode, encode))
-        self.decode = nn.Buffer(torch.kron(decode, decode))
+        self.kernel = nn.Buffer(mixing.view(-1, *weight.shape[:2]).to(weight.dtype))
+        self.encode = nn.Buffer(torch.kron(encode, encode).to(weight.dtype))
+        self.decode = nn.Buffer(torch.kron(decode, decode).to(weight.dtype))
 
     def forward(self, x: Tensor) -> Tensor:
-        n, c, k = len(x), self.conv.in_channels, self.conv.out_channels
+        n, (_, k, c) = len(x), self.kernel.shape
         h, w = (side * self.scale for side in x.shape[-2:])
         rows, columns, stride = h // 4, w // 4, 4 // self.scale
-        if x.requires_grad or h % 4 or w % 4 or n * rows * columns < FEWEST_TILES:
-            return self.conv(functional.interpolate(x, (h, w)) if self.scale > 1 else x)
-
         x = x.permute(0, 2, 3, 1)
         out = x.new_empty(n, rows, 4, columns, 4, k)
         out_tiles = out.transpose(2, 3)
@@ -71,11 +115,9 @@ class WinogradConv(nn.Module):
             padded = functional.pad(x[part[0], max(top, 0) : bottom], borders)
             tiles = padded.unfold(1, self.window, stride).unfold(2, self.window, stride)
             tiles = tiles.permute(0, 1, 2, 4, 5, 3).reshape(-1, self.window**2, c)
-            encoded = _per_tile(self.encode, tiles)
-            mixed = torch.bmm(encoded.transpose(0, 1), self.kernel)
-            if self.conv.bias is not None:
+            mixed = _per_point(_per_tile(self.encode, tiles), self.kernel)
+            if self.bias is not None:
                 # The product at the point (1, 1), which every output takes with weight 1.
-                mixed[self.points + 1] += self.conv.bias
-            decoded = _per_tile(self.decode, mixed.transpose(0, 1))
-            out_tiles[part] = decoded.view(out_tiles[part].shape)
+                mixed[:, self.points + 1] += self.bias
+            out_tiles[part] = _per_tile(self.decode, mixed).view(out_tiles[part].shape)
         return out.view(n, h, w, k).permute(0, 3, 1, 2)

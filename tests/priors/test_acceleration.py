@@ -32,6 +32,19 @@ def test_both_rewrites_are_doubling_and_then_the_convolution(n, h, w):
         )
 
 
+@pytest.mark.parametrize("upsample", [False, True])
+def test_winograd_has_the_convolutions_first_and_second_gradients(upsample):
+    conv, x = convolution(), torch.randn(3, 8, 24, 24, requires_grad=True)
+
+    def gradients(layer):
+        (plain,) = torch.autograd.grad(layer(x).sin().sum(), x)
+        (first,) = torch.autograd.grad(layer(x).sin().sum(), x, create_graph=True)
+        return plain, torch.autograd.grad(first.square().sum(), x)[0]
+
+    eager = gradients(lambda x: conv(interpolate(x, scale_factor=2) if upsample else x))
+    torch.testing.assert_close(gradients(WinogradConv(conv, upsample)), eager, atol=1e-3, rtol=0)
+
+
 @pytest.fixture
 def prior(tiny_unet):
     def prepared(**options):

@@ -17,6 +17,10 @@ class BusyError(UserError):
     """Another process holds the run folder."""
 
 
+class ElsewhereError(UserError):
+    """The first task of a launch has failed, and gives the reason itself."""
+
+
 class UnreadableError(UserError):
     """Some images could not be read. All the others are finished, and `result` has them."""
 
@@ -50,6 +54,12 @@ def first_line(error: BaseException) -> str:
 
 def is_out_of_memory(error: BaseException) -> bool:
     """Only on CUDA has torch a class for it."""
-    signs = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
+    signs: tuple[str, ...] = (
+        "out of memory",
+        "can't allocate memory",
+        "not enough memory",
+        "bad_alloc",
+    )
+    signs += ("STATUS_ALLOC_FAILED", "Invalid buffer size")  # of cuBLAS and cuDNN, and of MPS
     named = isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
     return named or (isinstance(error, RuntimeError) and any(sign in str(error) for sign in signs))

@@ -7,6 +7,9 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = "1"  # the tests run in several processes
 os.environ["WANDB_MODE"] = "disabled"
+# The expected values are the CPU's. tests/execution/test_gpu.py gives the GPUs back to a command.
+os.environ.setdefault("NFCDS_TEST_GPUS", os.environ.get("CUDA_VISIBLE_DEVICES", "0"))
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 import numpy as np
 import pytest
@@ -71,6 +74,7 @@ class Cli:
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(torch.accelerator, "is_available", lambda: False)  # which hides MPS too
     torch.manual_seed(0)
 
 

@@ -10,12 +10,14 @@ is a string such as `"task.sigma_y=0.2"`, or a dictionary, whose values may be o
     preset: A sweep's `best.yaml`, or a run's `config.yaml`.
     config_dir: A folder of the user's own Hydra group options.
 
-A mistake raises `nfcds.UserError`. Running a call again does only what is missing.
+A mistake raises `nfcds.UserError`. Running a call again does only what is missing. Under srun or
+torchrun every task makes the same call, and all but the first get None.
 """
 
 from typing import TYPE_CHECKING, Any
 
 from nfcds.api.arguments import Arguments, Where, as_path, names_a_recipe, paths_in
+from nfcds.api.launching import launchable
 from nfcds.config.overrides import combinations, describe
 from nfcds.config.resolving import Request, check_all_used
 from nfcds.config.spec import Spec
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from nfcds.results.sweep import Sweep
 
 
+@launchable
 def evaluate(
     *words: Any,
     out: Where = None,
@@ -63,6 +66,7 @@ def evaluate(
         return _run(Evaluation, specs, arguments, measured, out, overwrite, multirun)
 
 
+@launchable
 def restore_files(
     *words: Any,
     out: Where = None,
@@ -83,6 +87,7 @@ def restore_files(
         return _run(Restoration, specs, arguments, None, out, overwrite, multirun)
 
 
+@launchable
 def score(
     *words: Any, reference: Any, out: Where = None, overwrite: bool = False, **keywords: Any
 ) -> "Run":
@@ -91,10 +96,10 @@ def score(
     spec = _scoring_spec(arguments, reference=reference, out=out)
     require(arguments.paths, "name the outputs to score")
     job = Scoring(spec, find_pairs(paths_in(reference), arguments.paths, spec.data, folder), folder)
-    run = run_job(job, overwrite)
-    return run and job.inputs.whole(run)
+    return job.inputs.whole(run_job(job, overwrite))
 
 
+@launchable
 def sweep(
     *words: Any,
     out: Where = None,
@@ -109,6 +114,7 @@ def sweep(
     return _tune("sweep", Arguments.of(words, keywords), overwrite, flags)
 
 
+@launchable
 def fit(
     *words: Any,
     out: Where = None,
@@ -123,6 +129,7 @@ def fit(
     return _tune("fit", Arguments.of(words, keywords), overwrite, flags)
 
 
+@launchable
 def experiment(
     *words: Any,
     out: Where = None,
@@ -213,8 +220,7 @@ def _run(
     if multirun:
         return run_jobs(kind, specs, paths, folder, overwrite, arguments.for_hydra)
     job = kind(specs[""], inputs_for(specs[""], paths, folder), folder)
-    result = run_job(job, overwrite)
-    return result and job.inputs.whole(result)
+    return job.inputs.whole(run_job(job, overwrite))
 
 
 def _tune(command: str, arguments: Arguments, overwrite: bool, flags: dict[str, Any]) -> "Sweep":

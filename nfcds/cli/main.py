@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import io
 import logging
 import re
 import signal
@@ -12,7 +13,7 @@ from typing import Any
 
 import nfcds
 from nfcds.cli.arguments import parse_arguments
-from nfcds.errors import UnreadableError, UserError, first_line, is_out_of_memory
+from nfcds.errors import ElsewhereError, UnreadableError, UserError, first_line, is_out_of_memory
 
 
 class _Notices(logging.Handler):
@@ -23,6 +24,9 @@ class _Notices(logging.Handler):
 def main(argv: Sequence[str] | None = None) -> None:
     # Walking the libraries' million objects, while they load and at exit, would take two seconds.
     gc.set_threshold(50_000)
+    for stream in (sys.stdout, sys.stderr):  # on Windows a file or pipe gets a legacy code page
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:] if argv is None else argv)
     gc.freeze()
     sys.exit(status)
@@ -38,6 +42,8 @@ def run(argv: Sequence[str]) -> int:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _carry_out(**vars(parse_arguments(argv)))
+    except ElsewhereError:
+        return 1
     except UserError as error:
         return _fail(str(error))
     except OSError as error:

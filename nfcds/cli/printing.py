@@ -28,7 +28,8 @@ def show(*frames: pd.DataFrame) -> None:
 
 def settings(command: str, found: dict[str, Any]) -> None:
     documents = [found] if command in ("sweep", "fit", "experiment") else found.values()
-    print(yaml.safe_dump_all(documents, sort_keys=False, allow_unicode=True), end="")
+    unicode = Console().encoding.startswith("utf")
+    print(yaml.safe_dump_all(documents, sort_keys=False, allow_unicode=unicode), end="")
 
 
 def restore(restored: Any) -> None:

@@ -1,53 +1,68 @@
-"""Which devices `trainer.accelerator` and `trainer.devices` mean, without importing Lightning."""
+"""Which devices are this task's, by `trainer.accelerator` and `trainer.devices`."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
 import torch
 
 from nfcds.errors import require, suggest
+from nfcds.execution.gpus import refuse_an_unusable_gpu, require_kernels
+from nfcds.execution.place import place
 
 ACCELERATORS = ("auto", "cpu", "gpu", "cuda", "mps")
+ALL = ("auto", -1)
 
 
-def devices(trainer: Mapping[str, Any]) -> list[torch.device]:
+def check_request(trainer: Mapping[str, Any]) -> None:
+    """What can be refused without a look at the machine, as on a login node."""
     kind, wanted = str(trainer["accelerator"]), trainer["devices"]
     require(kind in ACCELERATORS, f"unknown trainer.accelerator: {suggest(kind, ACCELERATORS)}")
-    present = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
-    if kind == "cpu" or (kind == "auto" and not present):
-        count = 1 if wanted in ("auto", -1) else wanted
-        require(type(count) is int and count > 0, f"trainer.devices={wanted} is no count of CPUs")
-        return [torch.device("cpu")] * count
-
+    listed = isinstance(wanted, list) and wanted and all(type(index) is int for index in wanted)
     require(
-        present and kind in ("auto", "gpu", present.type),
-        f"trainer.accelerator={kind}, but this machine has no such device",
+        wanted in ALL or listed or (type(wanted) is int and wanted > 0),
+        f"trainer.devices={wanted} is no count, list of indices or auto",
     )
-    assert present
+
+
+def devices(trainer: Mapping[str, Any], workers: int = 0) -> list[torch.device]:
+    """One for each of this task's workers. Counts are per machine, whose tasks share them out.
+
+    There are as many workers as `trainer.devices` names, or else `workers`, which take the
+    devices in turn.
+    """
+    check_request(trainer)
+    kind, wanted, here = _kind(str(trainer["accelerator"])), trainer["devices"], place()
+    if kind == "cpu":
+        require(not isinstance(wanted, list), f"trainer.devices={wanted} is no count of CPUs")
+        return [torch.device("cpu")] * len(here.share(workers or (1 if wanted in ALL else wanted)))
+
     have = range(torch.accelerator.device_count())
-    chosen = have if wanted in ("auto", -1) else range(wanted) if type(wanted) is int else wanted
+    usable = wanted if isinstance(wanted, list) else have
+    every = len(usable) * (here.local_size if here.owns_gpus else 1)
+    mine = here.share(workers or (wanted if type(wanted) is int and wanted > 0 else every))
     require(
-        chosen and all(index in have for index in chosen),
-        f"trainer.devices={wanted}, but this machine has {len(have)}",
+        set(usable) <= set(have) and (workers or len(mine) <= len(usable)),
+        f"trainer.devices={wanted}, but this {'task' if here.size > 1 else 'machine'} has "
+        f"{len(have)}",
     )
-    return [torch.device(present.type, index) for index in chosen]
+    chosen = [torch.device(kind, usable[i % len(usable)]) for i in mine]
+    for device in chosen:
+        require_kernels(device)
+    return chosen
 
 
-def worker_devices(trainer: Mapping[str, Any]) -> list[torch.device]:
-    """For sweeps and experiments, whose workers would ignore Lightning's other settings."""
-    for key in trainer:
-        require(
-            key in ("accelerator", "devices"),
-            f"trainer.{key} does not apply here: only trainer.accelerator and trainer.devices do",
-        )
-    return devices(trainer)
+def device_name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
 
 
-def launched_rank() -> int | None:
-    """This process's rank if torchrun or srun started several for one command."""
-    if "TORCHELASTIC_RUN_ID" in os.environ:
-        return int(os.environ["RANK"])
-    if int(os.environ.get("SLURM_STEP_NUM_TASKS", 1)) > 1:
-        return int(os.environ["SLURM_PROCID"])
-    return None
+def _kind(asked: str) -> str:
+    if asked == "cpu":
+        return asked
+    present = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
+    if not present and asked != "mps":
+        refuse_an_unusable_gpu()
+    require(
+        asked == "auto" or (present and asked in ("gpu", present.type)),
+        f"trainer.accelerator={asked}, but this machine has no such device",
+    )
+    return present.type if present else "cpu"

@@ -12,8 +12,10 @@ import torch
 from nfcds.config.spec import Spec
 from nfcds.errors import UserError, is_out_of_memory
 from nfcds.execution.batching import Workload
+from nfcds.execution.precision import network_precision, true_float32
 from nfcds.metrics.scores import Scorer
 from nfcds.priors.base import Prior
+from nfcds.priors.unet import UNetPrior, auto_precision
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +38,15 @@ class Engine:
         self, device: torch.device, on_tiles: Callable[[int], object] = lambda _: None
     ) -> None:
         self.device, self.on_tiles = device, on_tiles
+        self.auto_precision = auto_precision(device)  # a folder may have begun in another
         self._prior: Prior | None = None
         self._scorer: Scorer | None = None
         self._most_tiles = 1 << 30  # lowered when memory runs out
 
     def prior(self, spec: Spec) -> Prior:
         workload = Workload.of(spec)
+        if isinstance(workload.prior, UNetPrior):
+            workload.prior.auto_precision = network_precision(spec, self.auto_precision)
         if workload.prior is not self._prior:
             workload.prior.prepare(self.device)
             self._prior = workload.prior
@@ -58,7 +63,8 @@ class Engine:
         cost, calls, start = Cost(), prior.calls, time.perf_counter()
         prior.on_tiles = self.on_tiles
         try:
-            yield cost
+            with true_float32():
+                yield cost
         finally:
             prior.on_tiles = None
         cost.nfe, cost.seconds = prior.calls - calls, time.perf_counter() - start

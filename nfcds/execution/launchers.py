@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -14,21 +15,27 @@ from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 from omegaconf import DictConfig
 
-from nfcds.errors import UserError, first_line, require
-from nfcds.execution.processes import require_portable
+from nfcds.errors import ElsewhereError, UserError, first_line, require
+from nfcds.execution.processes import packed
+from nfcds.execution.tasks import together
 
 
 def launch(tasks: Sequence[Callable[[], Any]], overrides: Sequence[str], folder: Path) -> list[Any]:
     """Hydra sweeps over the tasks' numbers only, so that no path passes through its grammar."""
     folder, search_path = folder.absolute(), list(sys.path)
     folder.mkdir(parents=True, exist_ok=True)
-    require_portable(tasks)
-    packed = [pickle.dumps(task) for task in tasks]
+    contents = [packed(task) for task in tasks]
 
     def run(config: DictConfig) -> None:
         sys.path.extend(search_path)  # before any plug-in is unpickled
-        result = pickle.loads(packed[config.task])()
-        (folder / f"{config.task}.pickle").write_bytes(pickle.dumps(result))
+
+        def carry_out() -> None:
+            result = pickle.loads(contents[config.task])()
+            (folder / f"{config.task}.pickle").write_bytes(pickle.dumps(result))
+
+        # submitit would keep a further task's error as its result, even once the job is requeued.
+        with suppress(ElsewhereError):
+            together(carry_out, folder, str(config.task))
 
     quoted = QuotedString(str(folder).replace("${", r"\${"), Quote.single).with_quotes()
     argv = ["nfcds", "-m", f"+task=range({len(tasks)})", f"hydra.sweep.dir={quoted}", *overrides]

@@ -1,94 +1,212 @@
-"""One long-lived process per device, each with its own engine."""
+"""The one executor: a worker on each device of each task, which takes work as it falls free."""
 
-import multiprocessing
-import traceback
-from collections.abc import Callable, Sequence
+import itertools
+import os
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from multiprocessing.connection import Connection, wait
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from queue import SimpleQueue
 from typing import Any
 
 import torch
 
-from nfcds.errors import UserError
+from nfcds.errors import naming, require
+from nfcds.execution.devices import check_request, device_name, devices
 from nfcds.execution.engine import Engine
-from nfcds.execution.processes import follow_parent, require_portable
+from nfcds.execution.place import place
+from nfcds.execution.precision import true_float32
+from nfcds.execution.processes import Alarm, Child, Line, Peer, packed
 from nfcds.execution.progress import Progress
+from nfcds.execution.tasks import order, other_tasks
 
-Emit = Callable[[Any], object]
-Work = Callable[[Engine, Emit], None]
+Work = Callable[[Engine, Line], Iterator[None]]
+"""What every worker does. It yields after each piece, which to Lightning is a predict step."""
+
+PLACEMENT = ("accelerator", "devices", "strategy", "num_nodes")
+"""The `trainer.*` settings that say where work runs. All others are Lightning's."""
 
 
-def run_workers(
-    work: Work, devices: Sequence[torch.device], progress: Progress, on_event: Emit
-) -> None:
-    """Runs `work` on every device. If one worker fails, all stop and its error is raised here.
+@dataclass(frozen=True)
+class Crew:
+    """The workers of all tasks.
 
-    What the workers emit reaches `on_event` in a thread of its own, so that logging never holds
-    up a device. If that fails, the caller's own last pass over the results meets the error again.
+    Attributes:
+        workers: On each machine, or 0 for one per device.
+        device: The first worker's. All are of its type.
+        names: Of each worker's device.
     """
-    pool = ThreadPoolExecutor(1)
 
-    def dispatch(event: Any) -> None:
-        if isinstance(event, int):  # tiles that a network has done
-            progress.advance(event)
+    trainer: Mapping[str, Any]
+    workers: int
+    device: torch.device
+    names: Sequence[str]
+
+    @classmethod
+    def gather(cls, trainer: Mapping[str, Any], workers: int = 0) -> "Crew":
+        """Refuses, before any folder is touched, if some task cannot work."""
+        check_trainer(trainer)
+        require(
+            trainer.get("num_nodes", 1) == 1 or place().size > 1,
+            f"trainer.num_nodes={trainer.get('num_nodes')} needs a launcher: srun or torchrun",
+        )
+        first, found = devices(trainer, workers)[0], list[tuple[int, str, str]]()
+        _everywhere(partial(_introduce, trainer, workers), _Desk(found.append))
+        for rank, kind, _ in found:
+            require(
+                kind == first.type,
+                f"task 0 would run on {first.type}, but task {rank} on {kind}: give each task a "
+                "GPU, or set trainer.accelerator=cpu",
+            )
+        if options := _lightnings(trainer):
+            from nfcds.execution.predict_loop import check_options
+
+            check_options(options, first)
+        return cls(trainer, workers, first, [name for *_, name in sorted(found)])
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def label(self) -> str:
+        counts = Counter(self.names)
+        return " and ".join(f"{n} × {name}" if n > 1 else name for name, n in counts.items())
+
+    def run(
+        self, work: Work, progress: Progress, on_event: Callable[[Any], object], pieces: int = 0
+    ) -> None:
+        """If one worker fails, all stop and its error is raised here.
+
+        What the workers tell reaches `on_event` in a thread of its own, so that logging never holds
+        up a device. If that fails, the caller's own last pass over the results meets the error.
+        No task starts more workers than there are `pieces`, if their number is known.
+        """
+        pool = ThreadPoolExecutor(1)
+
+        def dispatch(event: Any) -> None:
+            if isinstance(event, int):
+                progress.advance(event)
+            else:
+                pool.submit(on_event, event)
+
+        try:
+            _everywhere(partial(_in_task, self, work, pieces), _Desk(dispatch))
+            pool.shutdown()
+        finally:
+            pool.shutdown(cancel_futures=True)
+            progress.close()
+
+
+def check_trainer(trainer: Mapping[str, Any]) -> None:
+    """What can be refused without a look at the machine."""
+    check_request(trainer)
+    strategy = str(trainer.get("strategy", "auto"))
+    require(
+        strategy == "auto" or strategy.startswith("ddp"),
+        f"trainer.strategy={strategy} does not apply: each device has a whole copy of the prior",
+    )
+    if options := _lightnings(trainer):
+        from nfcds.execution.predict_loop import check_names
+
+        check_names(options)
+
+
+class _Desk:
+    """The leading end of every line."""
+
+    def __init__(self, on_event: Callable[[Any], object]) -> None:
+        self._on_event, self._numbers, self._turn = on_event, itertools.count(), threading.Lock()
+        self.alarm = Alarm()
+
+    def tell(self, event: Any) -> None:
+        with self._turn:
+            self.alarm.check()
+            self._on_event(event)
+
+    def take(self) -> int:
+        with self._turn:
+            self.alarm.check()
+            return next(self._numbers)
+
+
+def _everywhere(function: Callable[[Line], None], desk: _Desk) -> None:
+    """Calls it in every task."""
+    if not (tasks := other_tasks()):
+        return function(desk)
+    content = packed(function)
+    for task in tasks:
+        order(task, content)
+    try:
+        with _relaying(tasks, desk, desk.alarm), desk.alarm.armed():
+            function(desk)
+    except BaseException as error:
+        desk.alarm.ring(error)  # so that nobody is handed further work
+        raise
+
+
+@contextmanager
+def _relaying(peers: Sequence[Peer], line: Line, alarm: Alarm) -> Iterator[None]:
+    """Ends when all of them have finished, or with the first error."""
+    ended = SimpleQueue[None]()
+
+    def relay(peer: Peer) -> None:
+        try:
+            peer.relay(line)
+        except BaseException as error:
+            alarm.ring(error)
+        ended.put(None)
+
+    for peer in peers:
+        threading.Thread(target=relay, args=(peer,), daemon=True).start()
+    yield
+    for _ in peers:
+        ended.get()
+        alarm.check()
+
+
+def _introduce(trainer: Mapping[str, Any], workers: int, line: Line) -> None:
+    rank = place().rank
+    with naming(f"task {rank}" if rank else ""):
+        for device in devices(trainer, workers):
+            line.tell((rank, device.type, device_name(device)))
+
+
+def _in_task(crew: Crew, work: Work, pieces: int, line: Line) -> None:
+    mine = devices(crew.trainer, crew.workers)[: pieces or None]
+    cores = min(torch.get_num_threads(), (os.cpu_count() or 1) // place().local_size)
+    threads = max(1, cores // len(mine)) if len(crew) > 1 else torch.get_num_threads()
+    each = [partial(_on_device, work, d, threads, _lightnings(crew.trainer)) for d in mine]
+    if len(each) == 1:
+        return each[0](line)
+    packed(each[0])
+    with ExitStack() as stack:
+        children = [stack.enter_context(closing(Child(function))) for function in each]
+        stack.enter_context(_relaying(children, line, Alarm()))
+
+
+def _on_device(
+    work: Work, device: torch.device, threads: int, options: Mapping[str, Any], line: Line
+) -> None:
+    with ExitStack() as stack:
+        if threads != torch.get_num_threads():
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(threads)
+        if device.type == "cuda":  # or CUDA graphs and pinned memory would open the first GPU too
+            stack.enter_context(torch.cuda.device(device))
+        stack.enter_context(true_float32())
+        steps: Any = work(Engine(device, line.tell), line)
+        stack.callback(steps.close)
+        if options:
+            from nfcds.execution.predict_loop import predict
+
+            predict(steps, options, device)
         else:
-            pool.submit(on_event, event)
-
-    try:
-        _run(work, devices, dispatch)
-        pool.shutdown()
-    finally:
-        pool.shutdown(cancel_futures=True)
-        progress.close()
+            for _ in steps:
+                pass
 
 
-def _run(work: Work, devices: Sequence[torch.device], on_event: Emit) -> None:
-    if len(devices) == 1:
-        work(Engine(devices[0], on_event), on_event)
-        return
-
-    require_portable(work)
-    context = multiprocessing.get_context("spawn")
-    threads = max(1, torch.get_num_threads() // len(devices))
-    running: dict[Any, Any] = {}
-    try:
-        for device in devices:
-            reader, writer = context.Pipe(duplex=False)
-            process = context.Process(target=_serve, args=(work, device, threads, writer))
-            process.start()
-            running[reader] = process
-            writer.close()
-        while running:
-            for ready in wait(list(running)):
-                _receive(ready, running, on_event)
-    finally:
-        for process in running.values():
-            process.kill()
-            process.join()
-
-
-def _receive(reader: Any, running: dict[Any, Any], on_event: Emit) -> None:
-    try:
-        event = reader.recv()
-    except EOFError:
-        process = running.pop(reader)
-        process.join()
-        if process.exitcode:
-            raise UserError(
-                f"a worker ended with status {process.exitcode}; run the command again to go on"
-            ) from None
-        return
-    if isinstance(event, Exception):
-        raise event
-    on_event(event)
-
-
-def _serve(work: Work, device: torch.device, threads: int, pipe: Connection) -> None:
-    follow_parent()
-    torch.set_num_threads(threads)
-    try:
-        work(Engine(device, pipe.send), pipe.send)
-    except (UserError, OSError) as error:
-        pipe.send(error)
-    except Exception:
-        pipe.send(RuntimeError(f"in a worker:\n{traceback.format_exc()}"))
+def _lightnings(trainer: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in trainer.items() if key not in PLACEMENT}

@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -13,20 +11,21 @@ import torch
 from nfcds.config.rows import Row
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
-from nfcds.errors import BusyError, naming, require
-from nfcds.execution.devices import launched_rank, worker_devices
 from nfcds.execution.engine import Engine
-from nfcds.execution.progress import Progress
-from nfcds.execution.workers import Emit, run_workers
+from nfcds.execution.workers import Crew
 from nfcds.experiments.plan import Plan
+from nfcds.jobs import hardware
+from nfcds.jobs.completing import complete
 from nfcds.jobs.evaluation import Evaluation
 from nfcds.jobs.inputs import Paths, shared_inputs
+from nfcds.jobs.requeuing import overwriting
 from nfcds.priors.base import Prior
+from nfcds.priors.unet import auto_precision
 from nfcds.reports.files import experiment_files, write_experiment
 from nfcds.reports.live import live_page
 from nfcds.reports.tracking import Tracker, tracking
 from nfcds.results.experiment import Experiment, Layout, Place, Presentation
-from nfcds.results.run import Run, problem_of
+from nfcds.results.run import problem_of
 from nfcds.runs.folder import RunFolder, folder_names
 from nfcds.runs.identity import Identity, discard
 from nfcds.runs.record import Record, read_record
@@ -43,8 +42,7 @@ class Estimate:
 class ExperimentRunner:
     def __init__(self, plan: Plan, paths: Paths, out: Path | None) -> None:
         self.plan, self.out, specs = plan, out, [cell.spec for cell in plan.cells]
-        require(launched_rank() is None, "start an experiment once, with trainer.devices=N")
-        self.devices = worker_devices(specs[0].trainer)
+        self.crew = Crew.gather(specs[0].trainer)
         inputs = shared_inputs(specs, paths, out)
         self.jobs = [Evaluation(*pair, None) for pair in zip(specs, inputs, strict=True)]
         # Rows may differ in data.limit, and each cell guards its own images.
@@ -52,7 +50,7 @@ class ExperimentRunner:
 
     def estimate(self) -> Estimate:
         """From timing one batch of each prior."""
-        engine, rates, seconds, rows = Engine(self.devices[0]), {}, 0.0, []
+        engine, rates, seconds, rows = Engine(self.crew.device), {}, 0.0, []
         for cell, job in zip(self.plan.cells, self.jobs, strict=True):
             workload, sources = job.workload, job.inputs.sources
             tiles = workload.tiles(sources)
@@ -62,14 +60,15 @@ class ExperimentRunner:
             seconds += rates[key] * workload.work(sources)
             rows.append((cell.name, job.spec.label, len(sources), tiles * workload.calls))
         cells = pd.DataFrame(rows, columns=["cell", "recipe", "images", "network calls"])
-        return Estimate(cells, seconds / (1 if engine.device.type == "cpu" else len(self.devices)))
+        return Estimate(cells, seconds / (1 if engine.device.type == "cpu" else len(self.crew)))
 
     def run(self, overwrite: bool = False) -> Experiment:
         """Does what is missing, and writes the results."""
         identity, name = Identity("experiment", self._specs_on, self.inputs.digests), self.plan.name
         folder = RunFolder(self.out or identity.default_out())
         with folder.locked():
-            record = self._open(folder, identity, overwrite)
+            with overwriting(folder, overwrite, self.jobs[0].spec.request.typed) as afresh:
+                record = self._open(folder, identity, afresh)
             with tracking(self.jobs[0].spec, folder, f"{name}-{record.id[:4]}") as tracker:
                 with live_page(
                     folder, lambda: Experiment(folder.path, record).contents, self._stamp
@@ -78,6 +77,7 @@ class ExperimentRunner:
                 experiment = Experiment(folder.path, record)
                 write_experiment(experiment)
                 tracker.experiment(experiment)
+        hardware.say_where(job.ran_on for job in self.jobs)
         return self.inputs.whole(replace(experiment, tracked=tracker.where()))
 
     def _stamp(self) -> list[int]:
@@ -99,11 +99,12 @@ class ExperimentRunner:
             job.spec, job.folder = spec, RunFolder(folder.path / cell.place)
         if fresh:
             discard(folder)
+        record.auto_precision = record.auto_precision or auto_precision(self.crew.device)
         record.save(folder)
         problems = set()
         for job in self.jobs:
             problem = digest([problem_of(job.spec.values), job.spec.seed, job.inputs.digests])
-            job.keeps_given = problem not in problems
+            job.keeps_given, job.auto_precision = problem not in problems, record.auto_precision
             problems.add(problem)
             with job.folder.locked():
                 job.open()
@@ -138,37 +139,15 @@ class ExperimentRunner:
         )
 
     def _complete(self, tracker: Tracker) -> None:
-        cells, jobs = self.plan.cells, self.jobs
+        cells = {cell.name: cell for cell in self.plan.cells}
+        pairs = zip(cells, self.jobs, strict=True)
+        jobs = dict(sorted(pairs, key=lambda e: -e[1].workload.work(e[1].inputs.sources)))
 
-        @cache
-        def finish(index: int) -> Run:
-            cell, run = cells[index], jobs[index].summarise()
-            tracker.evaluation(run, cell.name, row=cell.row, column=cell.column)
-            return run
+        def finish(name: str) -> None:
+            run = jobs[name].summarise()
+            tracker.evaluation(run, name, row=cells[name].row, column=cells[name].column)
 
-        left = {i: work for i, job in enumerate(jobs) if (work := job.workload.work(job.pending()))}
-        if left:
-            largest_first = sorted(left, key=lambda i: -left[i])
-            worker = _Worker([(i, cells[i].name, jobs[i]) for i in largest_first])
-            progress = Progress(self.plan.name, sum(left.values()))
-            run_workers(worker, self.devices[: len(left)], progress, lambda event: finish(*event))
-        for index in range(len(jobs)):
-            finish(index)
-
-
-@dataclass(frozen=True)
-class _Worker:
-    cells: Sequence[tuple[int, str, Evaluation]]
-
-    def __call__(self, engine: Engine, emit: Emit) -> None:
-        """A cell belongs to the worker that holds its lock."""
-        for index, name, job in self.cells:
-            with suppress(BusyError), job.folder.locked(), naming(name):
-                pending = job.pending()
-                for sources in job.workload.batches(pending, engine.device):
-                    job.run(engine, sources)
-                if pending:
-                    emit((index,))
+        complete(jobs, self.crew, self.plan.name, finish)
 
 
 def _folders(labels: list[str]) -> dict[str, str]:

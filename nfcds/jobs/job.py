@@ -14,6 +14,8 @@ from nfcds.errors import require
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
 from nfcds.execution.protocol import load
+from nfcds.execution.workers import Crew
+from nfcds.jobs import hardware
 from nfcds.runs.folder import RunFolder, result_key
 from nfcds.runs.identity import Identity, begin, discard
 from nfcds.runs.record import read_record
@@ -26,6 +28,7 @@ class Job(ABC):
 
     command: ClassVar[str]
     summary_files: ClassVar[tuple[str, ...]] = ()
+    auto_precision = ""
 
     def __init__(self, spec: Spec, inputs: Inputs, out: Path | None) -> None:
         self.spec, self.inputs, self.out = spec, inputs, out
@@ -93,6 +96,19 @@ class Job(ABC):
         record = read_record(self.folder)
         self.spec = self.spec.on(record.rows if record else ())
 
+    def settle(self, crew: Crew) -> None:
+        """Records who is about to work here, and takes up the folder's precision."""
+        record = read_record(self.folder)
+        assert record
+        hardware.settle(record, crew, self.auto_precision)
+        record.save(self.folder)
+        self.auto_precision = record.auto_precision
+
+    @property
+    def ran_on(self) -> dict[str, str]:
+        """Its `device` and `precision`."""
+        return hardware.ran_on(read_record(self.folder), self.spec)
+
     def claim(self, wanted: Sequence[Source]) -> None:
         """Refuses if a file of the user's is in the way of these images, and tells of any other."""
         folder, names = self.folder, {source.name for source in wanted}
@@ -116,6 +132,7 @@ class Job(ABC):
         return [source for source in self.inputs.sources if not self.is_done(source)]
 
     def run(self, engine: Engine, sources: Sequence[Source]) -> None:
+        engine.auto_precision = self.auto_precision or engine.auto_precision
         results = engine.within_memory(lambda part: self.process(engine, self.load(part)), sources)
         for source, result in zip(sources, results, strict=True):
             self.folder.remember(result_key(source.name), result)

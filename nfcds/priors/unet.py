@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import torch
 from torch import Tensor, nn
@@ -12,10 +12,15 @@ from nfcds.errors import UserError, first_line, require
 from nfcds.priors import checkpoints
 from nfcds.priors.acceleration import accelerate
 from nfcds.priors.base import Prior
+from nfcds.priors.compiling import Compiled
 from nfcds.priors.pipelines import WEIGHTS, alpha_bar_of, find_pipeline
 from nfcds.priors.reuse import Reusing
 
 CHECKPOINTS = (".ckpt", ".pt", ".pth", ".safetensors")
+
+
+def auto_precision(device: torch.device) -> str:
+    return "float16" if device.type == "cuda" else "float32"
 
 
 class UNetPrior(Prior):
@@ -32,6 +37,7 @@ class UNetPrior(Prior):
     """
 
     continuous = True
+    passing_state: ClassVar[Any] = (*Prior.passing_state, "auto_precision", "_compiled")
 
     def __init__(
         self,
@@ -44,7 +50,9 @@ class UNetPrior(Prior):
         super().__init__()
         self.source, self.accelerate = source, accelerate
         self.precision, self.compiled, self.dtype = precision, compile, torch.float32
+        self.auto_precision: str | None = None  # what a run has settled `auto` to mean
         self.network: nn.Module | None = None
+        self._compiled: Compiled | None = None
         self._device: torch.device | None = None
         self.scheduler: dict[str, Any] = {}
 
@@ -70,7 +78,7 @@ class UNetPrior(Prior):
             self._set_up(device, self._dtype_for(device, gradients=False))
 
     def _dtype_for(self, device: torch.device, gradients: bool) -> torch.dtype:
-        auto = "float16" if device.type == "cuda" and not gradients else "float32"
+        auto = "float32" if gradients else self.auto_precision or auto_precision(device)
         return getattr(torch, self.precision.replace("auto", auto))
 
     def _set_up(self, device: torch.device, dtype: torch.dtype) -> None:
@@ -82,8 +90,8 @@ class UNetPrior(Prior):
             accelerate(self.network, device)
             self.network = Reusing(self.network) if Reusing.suits(self.network) else self.network
         self.to(dtype)
-        if self.compiled:
-            self.network.compile(mode="reduce-overhead", dynamic=False)
+        if self.compiled:  # Winograd's loops, which only a CPU gets, are unrolled for one shape
+            self._compiled = Compiled(self.network, self.accelerate and device.type == "cpu")
         self._device, self.dtype = device, dtype
 
     def predict(self, x: Tensor, t: int) -> Tensor:
@@ -96,13 +104,16 @@ class UNetPrior(Prior):
         if (dtype := self._dtype_for(x.device, x.requires_grad)) != self.dtype:
             self._set_up(x.device, dtype)
         layout = torch.channels_last if self.accelerate else torch.preserve_format
-        inputs = x.to(self.dtype, memory_format=layout), torch.as_tensor(t, device=x.device)
+        # Filled on the device, since a copy from the host would wait for all queued work.
+        time = t.to(x.device) if isinstance(t, Tensor) else torch.full((), t, device=x.device)
+        inputs = x.to(self.dtype, memory_format=layout), time
+        network = self._compiled or self.network
         # Both are copied, since a CUDA graph's next replay overwrites them.
         if isinstance(self.network, Reusing):
-            out, deep = self.network(*inputs, deep)
+            out, deep = network(*inputs, deep)
             deep = deep.clone()
         else:
-            out = self.network(*inputs).sample
+            out = network(*inputs).sample
         out = out[:, :3].to(x.dtype, copy=True)  # further channels hold a learned variance
         return self._as_noise(out, x, t), deep
 

@@ -52,11 +52,19 @@ class RunFolder:
         try:
             lock.acquire(timeout=-1 if wait else 0)
         except Timeout:
-            raise BusyError(f"another nfcds command is working in {self.path}") from None
+            # Where the file system has no flock, the file names its owner, and outlives a kill.
+            marker = Path(lock.lock_file)
+            advice = f"; if it has died, delete {marker}" * bool(self.has(f"{STATE}/lock"))
+            raise BusyError(f"another nfcds command is working in {self.path}{advice}") from None
         try:
             yield
         finally:
             lock.release()
+
+    def refresh(self) -> None:
+        """Shows what other machines have written. NFS caches a miss until its folder is listed."""
+        for _ in os.walk(self.path):
+            pass
 
     def has(self, name: str) -> bool:
         """An empty file, which a crash can leave, counts as none."""

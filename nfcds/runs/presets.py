@@ -22,6 +22,10 @@ def read_preset(path: Path | None, recipe_only: bool = False) -> Preset:
         return Preset()
     content = read_yaml(path)
     version = content.get("format_version", FORMAT_VERSION)
+    require(
+        not isinstance(version, str),
+        f'{path} has the text "{version}" as its format_version: write a number, without quotes',
+    )
     require(version in (1, 2), f"{path} has the unknown format_version {version}")
     if content.keys() >= set(GROUPS):
         with naming(path):

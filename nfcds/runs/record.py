@@ -27,6 +27,8 @@ class Record(BaseModel):
     inputs: A digest per image name.
     table: Further rows to resolve on, for specs that are yet to come, such as a sweep's trials.
     layout: What a command needs to read its own files again.
+    devices: The names of those that have worked here.
+    auto_precision: What `prior.precision=auto` meant on the first of them, and so means here.
     """
 
     format_version: int = FORMAT_VERSION
@@ -38,6 +40,8 @@ class Record(BaseModel):
     inputs: dict[str, str] = {}
     table: list[Row] = []
     layout: dict[str, Any] = {}
+    devices: list[str] = []
+    auto_precision: str = ""
 
     @property
     def rows(self) -> list[Row]:

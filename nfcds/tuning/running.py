@@ -4,21 +4,21 @@ import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import cycle, islice
 from pathlib import Path
-
-import torch
+from typing import Any
 
 from nfcds.config.rows import Row, Signature, shipped_table
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs
 from nfcds.digests import digest
 from nfcds.errors import require, suggest
-from nfcds.execution.devices import worker_devices
 from nfcds.execution.progress import Progress
-from nfcds.execution.workers import run_workers
+from nfcds.execution.workers import Crew
+from nfcds.jobs import hardware
 from nfcds.jobs.inputs import Paths, check_measurable, inputs_for
+from nfcds.jobs.requeuing import overwriting
 from nfcds.metrics.scores import SCORES, number
+from nfcds.priors.unet import auto_precision
 from nfcds.reports.live import live_page
 from nfcds.reports.tracking import Tracker, tracking
 from nfcds.results.sweep import FRONT, Sweep
@@ -45,7 +45,7 @@ def run_sweep(
 ) -> Sweep:
     """`command` signs the preset's rows."""
     spec = studies[0].base
-    devices = _devices(spec)
+    crew = _crew(spec)
     database = Postgres.from_text(spec.sweep.storage) if spec.sweep.storage else None
     inputs = inputs_for(spec, paths, out)
     _check(studies, inputs)
@@ -58,7 +58,8 @@ def run_sweep(
     with ExitStack() as attendance, ExitStack() as lock:
         lock.enter_context(folder.locked(wait=bool(database)))
         attendance.enter_context(storage.attending())
-        record = _open(folder, identity, studies, storage, overwrite)
+        with overwriting(folder, overwrite, spec.request.typed) as afresh:
+            record = _open(folder, identity, studies, storage, afresh)
         tracker = attendance.enter_context(tracking(spec, folder))
 
         shuffled = sorted(inputs.sources, key=lambda source: digest(source.name))
@@ -67,10 +68,13 @@ def run_sweep(
         keeper = Keeper(
             folder, record.fixed["studies"], names[:count], names[count:], bool(database)
         )
-        worker = Worker(
-            stored, storage, record.layout["key"], shuffled[:count], shuffled[count:], keeper
-        )
-        logs = open_logs(storage, stored, worker.key)
+        key = record.layout["key"]
+        logs = open_logs(storage, stored, key)
+        precision = _agreed(logs[0], "auto_precision", auto_precision(crew.device))
+        worker = Worker(stored, storage, key, shuffled[:count], shuffled[count:], keeper, precision)
+        if any(map(worker.work_left, logs)):
+            hardware.settle(record, crew, precision)
+        ran_on = hardware.ran_on(record, spec)
         budget = sum(each.budget for each in logs)
         record.layout |= {"budget": budget, "baseline": spec.sweep.baseline}
         record.save(folder)
@@ -81,7 +85,7 @@ def run_sweep(
             return [path.stat().st_mtime_ns for path in folder.state.glob("trials/*")]
 
         with live_page(folder, lambda: Sweep(folder.path, record).contents, stamp, keeper.turn):
-            _search(worker, logs, devices, tracker)
+            _search(worker, logs, crew, ran_on, tracker)
 
         if database:
             lock.enter_context(folder.locked(wait=True))
@@ -91,6 +95,7 @@ def run_sweep(
         signature = Signature(command=command, prior=spec.prior.label, images=images)
         sweep = write_outputs(folder, record, logs, signature, [s.digest for s in worker.searched])
         tracker.sweep(sweep)
+    hardware.say_where([ran_on])
     return inputs.whole(replace(sweep, tracked=tracker.where(), storage=storage.public))
 
 
@@ -112,7 +117,9 @@ def _open(
         if isinstance(storage, Postgres):
             if overwrite:
                 delete_studies(storage, studies, key)
-            table = _agreed(open_logs(storage, studies, key)[0], table)
+            rows = [row.model_dump(mode="json", exclude_defaults=True) for row in table]
+            first = open_logs(storage, studies, key)[0]
+            table = [Row(**row) for row in _agreed(first, "table", rows)]
         discard(folder)
         record = replace(identity, specs_on=lambda _: identity.specs_on(table)).adopt(folder, True)
         held_out = int(len(record.inputs) * studies[0].base.sweep.holdout)
@@ -121,17 +128,15 @@ def _open(
     return record
 
 
-def _agreed(first: TrialLog, table: list[Row]) -> list[Row]:
-    """All commands on a database resolve on the table of the one that began."""
-    if first.recall("table") is None:
-        first.remember(
-            "table", [row.model_dump(mode="json", exclude_defaults=True) for row in table]
-        )
-    return [Row(**row) for row in first.recall("table")]
+def _agreed(first: TrialLog, key: str, value: Any) -> Any:
+    """All commands on a storage go by the value of the one that began."""
+    if first.recall(key) is None:
+        first.remember(key, value)
+    return first.recall(key)
 
 
 def _search(
-    worker: Worker, logs: list[TrialLog], devices: list[torch.device], tracker: Tracker
+    worker: Worker, logs: list[TrialLog], crew: Crew, ran_on: dict[str, str], tracker: Tracker
 ) -> None:
     def on_trial(event: tuple[int, Trial]) -> None:
         study, trial = worker.studies[event[0]], event[1]
@@ -141,7 +146,9 @@ def _search(
     for each in logs:
         worker.keeper.catch_up(each)
     if left := sum(map(worker.work_left, logs)):
-        run_workers(worker, devices, Progress(command_of(worker.studies), left), on_trial)
+        title = f"{command_of(worker.studies)} on {crew.label}, in {ran_on['precision']}"
+        crew.run(worker, Progress(title, left), on_trial)
+        worker.keeper.folder.refresh()
     for each in logs:  # those that a killed command did not get to log
         worker.keeper.catch_up(each)
         for trial in each.trials():
@@ -163,14 +170,13 @@ def _track(tracker: Tracker, study: Study, trial: Trial) -> None:
     tracker.values(f"{study.name} #{trial.number}", "trial", config, values, group=study.name)
 
 
-def _devices(spec: Spec) -> list[torch.device]:
+def _crew(spec: Spec) -> Crew:
     wanted = spec.trainer["devices"]
     require(
         not isinstance(wanted, int) or wanted == 1,
         f"a sweep runs one worker per device: use sweep.workers={wanted}, not trainer.devices",
     )
-    available = worker_devices(spec.trainer | {"devices": "auto" if wanted == 1 else wanted})
-    return list(islice(cycle(available), spec.sweep.workers))
+    return Crew.gather(spec.trainer, spec.sweep.workers)
 
 
 def _check(studies: Sequence[Study], inputs: Inputs) -> None:

@@ -1,7 +1,7 @@
 """What a sweep's worker does: trials first, then each study's confirmation."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,8 +13,8 @@ from nfcds.data.datasets import Source
 from nfcds.errors import DivergedError
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
+from nfcds.execution.processes import Line
 from nfcds.execution.protocol import mean_scores
-from nfcds.execution.workers import Emit
 from nfcds.metrics.scores import SCORES
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Scores, Trial, choose
@@ -35,10 +35,15 @@ class Worker:
     searched: Sequence[Source]
     held_out: Sequence[Source]
     keeper: Keeper
+    auto_precision: str
 
-    @advice.quietly()
-    def __call__(self, engine: Engine, emit: Emit) -> None:
-        """Emits (study index, trial) as trials finish.
+    def __call__(self, engine: Engine, line: Line) -> Iterator[None]:
+        engine.auto_precision = self.auto_precision
+        with advice.quietly():
+            yield from self._work(engine, line)
+
+    def _work(self, engine: Engine, line: Line) -> Iterator[None]:
+        """Tells (study index, trial) as trials finish.
 
         A worker with nothing to take waits for the others, so as to take over from any that dies.
         """
@@ -49,9 +54,11 @@ class Worker:
                     pictures: dict[str, Any] = {}
                     self._run_trial(engine, log, trial, pictures)
                     self.keeper.keep(log, log.trials()[trial.number], pictures)
-                    emit((index, log.trials()[trial.number]))
+                    line.tell((index, log.trials()[trial.number]))
+                    yield
                 while trial := self._take_confirmation(log):
                     self._confirm(engine, log, trial)
+                    yield
             if not any(map(self.work_left, logs)):
                 return
             time.sleep(0.5)

@@ -56,7 +56,7 @@ def test_a_users_own_file_on_two_workers(cli, mine, photos, pixels):
     words = ("experiment", mine, photos(12), *cli.quick, "--out", "e")
     assert "12 cells and 432 network calls" in cli(*words, "--check").out
     assert not Path("e").exists()
-    cli(*words, "trainer.devices=2")
+    cli(*words, "trainer.accelerator=cpu", "trainer.devices=2")
     results = pd.read_csv("e/results.csv")
     assert len(results) == 12 and "filter=ring.Ring" in results["recipe"][4]
 

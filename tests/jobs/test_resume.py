@@ -42,7 +42,7 @@ def test_a_killed_run_ends_with_the_pixels_of_an_unbroken_one(cli, photos, pixel
 
 def test_sigterm_ends_every_process(cli, photos):
     words = (photos(12), *cli.quick, "schedule.steps=1000", "batch_size=1", "trainer.devices=2")
-    process = cli.start("evaluate", *words, "--out", "run")
+    process = cli.start("evaluate", *words, "trainer.accelerator=cpu", "--out", "run")
     wait_for("run/images/*.png", 1, process)
     children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(signal.SIGTERM)

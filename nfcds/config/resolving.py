@@ -9,6 +9,7 @@ from typing import Any
 from nfcds.config.options import expanded, option
 from nfcds.config.overrides import GROUPS, Overrides, choice, flatten, merge, without_option
 from nfcds.config.parts import Part
+from nfcds.config.recipe import Recipe
 from nfcds.config.rows import Preset, Row, first_match, shipped_table
 from nfcds.config.spec import DEFAULT_OPTIONS, RunSettings, Spec
 from nfcds.config.values import checked
@@ -72,13 +73,13 @@ class Request:
         preset_values = {k: v for row in tuned for k, v in row.values(sigma_y).items()}
         found = {g: _taken(parts[g], preset_values) | given[g] for g in GROUPS}
         parts["task"] = parts["task"].filled(found["task"], {})
-        exact = {group: part.name for group, part in parts.items()}
-        exact["task.scale"] = parts["task"].values.get("scale", 1)
-        if parts["task"].kind == "sr":
-            exact["task.aliased"] = parts["task"].build().aliased
-        kinds = {group: part.kind for group, part in parts.items()}
-        row = first_match((*self.table, *shipped_table()), exact, kinds) or Row()
-        applied = first_match(self.preset.table, exact, kinds) or row
+        schedule = parts["schedule"].instance
+        steps = found["schedule"].get("steps", getattr(schedule, "steps", None))
+        recipe = Recipe.of(
+            parts | {"prior": parts["prior"].filled(found["prior"], {})}, sigma_y, steps
+        )
+        row = recipe.among(self.table) or recipe.among(shipped_table()) or recipe.fallback()
+        applied = recipe.among(self.preset.table) or row
         for group in (group for group in GROUPS if group != "task"):
             part = parts[group]
             parts[group] = part.filled(found[group], _taken(part, applied.values(sigma_y)))
@@ -90,11 +91,7 @@ class Request:
         origins = [f"preset {each.origin(sigma_y)}" for each in tuned[-1:]]
         if tuned and tuned[-1].made_by.prior not in ("", parts["prior"].label):
             origins[0] += f", found with the prior {tuned[-1].made_by.prior}"
-        if applied.set or applied.sigma_y:
-            source = "built-in" if applied is row else "the preset's stored"
-            origins.append(f"{source} {applied.origin(sigma_y)}")
-        if (exact["method"], exact["schedule"], exact["filter"]) == ("dd_nrlg", "fast", "none"):
-            origins.append("they suit the filter, and schedule=fast_unfiltered does best without")
+        origins += recipe.origins(applied, stored=applied is not row)
         fields: dict[str, Any] = dict(validated(RunSettings, others)) | parts
         return Spec(
             **fields,
@@ -102,11 +99,11 @@ class Request:
             estimates_noise=level == "auto",
             request=self,
             asked=asked,
-            row=_narrowed(row, exact),
-            applied=_narrowed(applied, exact),
+            row=recipe.narrowed(row),
+            applied=recipe.narrowed(applied),
             preset_values=preset_values,
             origins=tuple(origins),
-            unreached=not all(each.reaches(sigma_y) for each in tuned),
+            unreached=not all(each.serves(sigma_y) for each in tuned),
             unused=_unused(parts, given),
         )
 
@@ -147,11 +144,6 @@ def _reaching(preset: Preset, overrides: Overrides, own: Overrides) -> Overrides
         if ours and theirs_named and ours != theirs_named:
             overrides = without_option(overrides, group)
     return overrides
-
-
-def _narrowed(row: Row, recipe: Overrides) -> Row:
-    keys = {"task", "task.scale", "task.aliased", "method", "schedule", *row.when}
-    return row.model_copy(update={"when": {k: v for k, v in recipe.items() if k in keys}})
 
 
 def _facts(spec: Spec) -> Overrides:

@@ -12,8 +12,9 @@ from pydantic import NonNegativeFloat
 from nfcds.config.overrides import Overrides, WrittenOverrides
 from nfcds.config.yaml_files import Strict
 
-FILES = ("paper", "aliased", "fast", "fast_unfiltered", "perceptual", "references", "fallback")
-REACH = 1.5  # the factor in σ_y over which fitted values serve
+FILES = ("paper", "aliased", "fitted", "methods", "references", "fallback")
+REACH = 1.5  # the factor in σ_y by which fitted values serve beyond their own levels
+FAINT = 0.02  # values for a σ_y up to this also serve all below it, if there are some for 0 too
 
 
 class Signature(Strict):
@@ -47,48 +48,50 @@ class Row(Strict):
         found = (value for row in self.sigma_y.values() for value in row.values())
         return any(isinstance(value, list) for value in found)
 
-    def reaches(self, sigma_y: float) -> bool:
-        level = self._level(sigma_y)
-        return not self.fitted or level / REACH <= sigma_y <= level * REACH
+    def serves(self, sigma_y: float, steps: Any = None) -> bool:
+        """Fitted values are for their own number of calls, and for the span of their levels."""
+        if not self.fitted:
+            return True
+        levels = self._alike(sigma_y)
+        lowest = min(levels, default=0)
+        lowest = 0 if 0 in self.sigma_y and lowest <= FAINT else lowest / REACH
+        within = bool(levels) and lowest <= sigma_y <= max(levels) * REACH
+        return within and steps in (None, self.nearest(sigma_y).get("schedule.steps", steps))
 
     def values(self, sigma_y: float) -> Overrides:
         """Numbers are interpolated and clamped at the ends; anything else is the nearest row's."""
-        if self.fitted:
-            return self.nearest(sigma_y) if self.reaches(sigma_y) else {}
-        values = dict(self.set)
-        for key in dict.fromkeys(key for row in self.sigma_y.values() for key in row):
-            known = {level: row[key] for level, row in sorted(self.sigma_y.items()) if key in row}
-            if all(type(value) in (int, float) for value in known.values()):
-                between = np.interp(sigma_y, list(known), list(known.values()))
-                values[key] = known.get(sigma_y, float(f"{between:.6g}"))
-            else:
-                values[key] = known[min(known, key=lambda level: abs(level - sigma_y))]
+        if not self.serves(sigma_y):
+            return {}
+        values, rows = dict(self.set), self._alike(sigma_y)
+        for key in dict.fromkeys(key for row in rows.values() for key in row):
+            known = {level: row[key] for level, row in rows.items() if key in row}
+            values[key] = _between(known, sigma_y)
         return values
 
     def nearest(self, sigma_y: float) -> Overrides:
-        return self.set | self.sigma_y.get(self._level(sigma_y), {})
+        levels = self._alike(sigma_y)
+        return self.set | levels.get(_nearest(levels, sigma_y), {})
 
-    def _level(self, sigma_y: float) -> float:
-        """The nearest. No noise is unlike any, so it is nearest only to itself."""
-        return min(
-            self.sigma_y,
-            key=lambda level: (self.fitted and bool(level) != bool(sigma_y), abs(level - sigma_y)),
-            default=0.0,
-        )
+    def _alike(self, sigma_y: float) -> dict[float, Overrides]:
+        """The levels to draw on, in order. A fit without noise is unlike any with it."""
+        rows = sorted(self.sigma_y.items())
+        return {
+            level: row for level, row in rows if not self.fitted or bool(level) == bool(sigma_y)
+        }
 
     def origin(self, sigma_y: float) -> str:
-        below = [level for level in self.sigma_y if level <= sigma_y]
-        above = [level for level in self.sigma_y if level >= sigma_y]
         if not self.sigma_y:
             return "values"
-        if sigma_y in self.sigma_y:
+        if not self.serves(sigma_y):
+            return f"values for σ_y = {_nearest(self.sigma_y, sigma_y):g} are not used"
+        levels = self._alike(sigma_y)
+        if sigma_y in levels:
             return f"values for σ_y = {sigma_y:g}"
-        if self.fitted:
-            level = self._level(sigma_y)
-            return f"values for σ_y = {level:g}" + " are not used" * (not self.reaches(sigma_y))
+        below = [level for level in levels if level < sigma_y]
+        above = [level for level in levels if level > sigma_y]
         if below and above:
             return f"values interpolated between σ_y = {max(below):g} and {min(above):g}"
-        return f"values for the nearest σ_y, {max(below) if below else min(above):g}"
+        return f"values for the nearest σ_y, {_nearest(levels, sigma_y):g}"
 
     def as_dict(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)
@@ -128,6 +131,21 @@ def shipped_table() -> tuple[Row, ...]:
 
 def first_match(rows: Iterable[Row], *alternatives: Mapping[str, Any]) -> Row | None:
     return next((row for row in rows if row.matches(*alternatives)), None)
+
+
+def _nearest(levels: Iterable[float], sigma_y: float) -> float:
+    return min(levels, key=lambda level: abs(level - sigma_y), default=0.0)
+
+
+def _between(known: Mapping[float, Any], sigma_y: float) -> Any:
+    """Lists of one length are interpolated item by item."""
+    values = list(known.values())
+    if sigma_y not in known and all(type(value) in (int, float) for value in values):
+        return float(f"{np.interp(sigma_y, list(known), values):.6g}")
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        items = zip(*values, strict=True)
+        return [_between(dict(zip(known, each, strict=True)), sigma_y) for each in items]
+    return known[_nearest(known, sigma_y)]
 
 
 def _among(value: Any, wanted: Any) -> bool:

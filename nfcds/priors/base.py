@@ -11,11 +11,12 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from nfcds.configurable import Configurable
-from nfcds.priors.tiling import tile_starts, tiled
+from nfcds.priors.tiling import Tiling
 
 # Pixels per call: a CPU is fastest while activations fit its cache, a GPU when it is kept full.
 CPU_BATCH_PIXELS = 12 * 32**2
 GPU_BATCH_PIXELS = 16 * 256**2
+MPS_BATCH_PIXELS = 4 * 256**2  # it runs in float32, in memory that the system needs too
 
 LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).cumprod(0)
 
@@ -31,6 +32,9 @@ class Prior(Configurable, nn.Module, ABC):
 
     continuous: bool = False
     """Whether `predict` also takes a fractional t, as a tensor. It helps in fitting the levels."""
+
+    any_size: bool = False
+    """Whether `predict` also takes larger tiles, whose sides are multiples of 16."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,15 +70,22 @@ class Prior(Configurable, nn.Module, ABC):
         self.to(device).eval().requires_grad_(False)
 
     def best_batch_size(self, device: torch.device) -> int:
-        pixels = CPU_BATCH_PIXELS if device.type == "cpu" else GPU_BATCH_PIXELS
+        pixels = {"cpu": CPU_BATCH_PIXELS, "mps": MPS_BATCH_PIXELS}.get(
+            device.type, GPU_BATCH_PIXELS
+        )
         return max(1, pixels // self.size**2)
 
-    def tiles(self, height: int, width: int) -> int:
-        return len(tile_starts(height, self.size)) * len(tile_starts(width, self.size))
+    def tiling(self, tile: int = 0) -> Tiling:
+        return Tiling(self.size, tile if self.any_size else 0)
 
-    def forward(self, x: Tensor, t: int, kept: dict[int, Tensor | None] | None = None) -> Tensor:
+    def tiles(self, height: int, width: int, tile: int = 0) -> int:
+        return self.tiling(tile).count(height, width)
+
+    def forward(
+        self, x: Tensor, t: int, kept: dict[int, Tensor | None] | None = None, tile: int = 0
+    ) -> Tensor:
         """`kept` collects each batch's deep features if it is empty, and else supplies them."""
-        numbers = count()
+        numbers, tiling = count(), self.tiling(tile)
         if isinstance(t, Tensor) and not self.continuous:
             t = round(t.item())
 
@@ -90,8 +101,8 @@ class Prior(Configurable, nn.Module, ABC):
                 number = next(numbers)
                 epsilon, kept[number] = call(self.predict_reusing, tiles, t, kept.get(number))
             if self.on_tiles:
-                self.on_tiles(len(tiles))
+                self.on_tiles(len(tiles) * tiling.worth(*tiles.shape[-2:]))
             return epsilon
 
         self.calls += 1
-        return tiled(predict, x, self.size, self.batch_size)
+        return tiling.apply(predict, x, self.batch_size)

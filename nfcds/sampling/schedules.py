@@ -69,6 +69,10 @@ class Schedule(Configurable, ABC):
         """The calls in between reuse the last full one's deep features, if the prior can."""
         return 1
 
+    def tile_side(self) -> int:
+        """0 is the prior's own."""
+        return 0
+
     def finish(self, problem: Problem, x0: Tensor, signal: Tensor) -> Tensor:
         """The image to return, from the last prediction and the method's correction of it."""
         return signal
@@ -103,9 +107,12 @@ class FromMeasurement(Schedule):
             This cancels part of what that noise did, and pushes on in the denoiser's direction.
         last_correction: How much of the last correction is kept when the measurement is noisy.
             0 returns the prior's own prediction.
+        closing: When the measurement is noisy, the result is corrected towards it once more, as
+            if its error had this v. 0 leaves it as it is.
         smoothing: Iterations spent on filling the null space of the first state smoothly, in
             place of the back-projection's zeros.
         reuse: How many calls after each full one reuse its deep features.
+        tile: The side of the tiles on a larger image, if the prior takes more than its own size.
         on_start: Curves that weigh the back-projection h, which is then added to the first state.
         on_estimates: For each call, and for it and each call before it, newest first: curves that
             weigh that call's x̂ − h, which is then added to the estimate.
@@ -124,6 +131,8 @@ class FromMeasurement(Schedule):
     last_correction: float = 1.0
     smoothing: int = 0
     reuse: int = 0
+    closing: float = 0.0
+    tile: int = 0
     v: list[float] | None = None
     on_start: Curves | None = None
     on_estimates: list[list[Curves]] | None = None
@@ -134,7 +143,7 @@ class FromMeasurement(Schedule):
         super().__post_init__()
         for name in ("v_start", "v_end", "curve"):
             require(getattr(self, name) > 0, f"schedule.{name} must be positive")
-        for name in ("start_gain", "reuse"):
+        for name in ("start_gain", "reuse", "closing"):
             require(getattr(self, name) >= 0, f"schedule.{name} must not be negative")
         require(
             0 <= self.smoothing <= MAX_STEPS, f"schedule.smoothing must be from 0 to {MAX_STEPS}"
@@ -142,6 +151,10 @@ class FromMeasurement(Schedule):
         require(
             self.v is None or (len(self.v) == self.steps and min(self.v) > 0),
             f"schedule.v needs a positive level for each of the schedule.steps={self.steps} calls",
+        )
+        require(
+            0 <= self.tile <= 1024 and self.tile % 16 == 0,
+            f"schedule.tile must be a multiple of 16 up to 1024, not {self.tile}",
         )
         self._weights()
         if self.on_start is not None:
@@ -189,10 +202,12 @@ class FromMeasurement(Schedule):
         return 0.0 if idle else prediction.noise_around(signal).mul_(-self.rebound)
 
     def calls_remembered(self) -> int:
-        return max((curves.shape[1] for curves in self._weights().values()), default=0)
+        return max((curves.shape[1] for curves in self._weights().values()), default=1)
 
     def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
-        plain = problem.estimate() if earlier else signal
+        if step.next.clean and problem.sigma:
+            signal = earlier[0][0].x0.lerp(signal, self.last_correction)
+        plain = problem.estimate() if self.on_estimates is not None else signal
         for name, weights in self._weights().items():
             for curves, (prediction, corrected) in zip(weights[step.index], earlier, strict=False):
                 first, second = {
@@ -214,10 +229,15 @@ class FromMeasurement(Schedule):
     def full_call_every(self) -> int:
         return self.reuse + 1
 
+    def tile_side(self) -> int:
+        return self.tile
+
     def finish(self, problem: Problem, x0: Tensor, signal: Tensor) -> Tensor:
         if problem.sigma == 0:
             return problem.correct(signal, lambda s: 1 / s)
-        return x0.lerp(signal, self.last_correction)
+        if not self.closing:
+            return signal
+        return problem.correct(signal, lambda s: s / (s**2 + (problem.sigma / self.closing) ** 2))
 
 
 @dataclass(frozen=True)

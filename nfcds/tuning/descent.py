@@ -45,7 +45,7 @@ def descent_work(spec: Spec, sources: Sequence[Source], done: int) -> int:
         (spec.fit.iterations - done)
         * spec.fit.batch
         * spec.calls
-        * Workload.of(spec).prior.tiles(side, side)
+        * Workload.of(spec).tiles_of_a_page((side, side))
     )
 
 
@@ -84,7 +84,8 @@ class Descent:
         spec, prior, scorer = self.spec, self.engine.prior(self.spec), self.engine.scorer(self.spec)
         names = [f"fit {iteration} {i}" for i in range(spec.fit.batch)]
         clean, problem = self._batch(iteration, names)
-        pixels = len(names) * spec.calls * prior.tiles(self.side, self.side) * prior.size**2
+        tiles = Workload.of(spec).tiles_of_a_page((self.side, self.side))
+        pixels = len(names) * spec.calls * tiles * prior.size**2
         self.optimiser.zero_grad()
         prior.recomputes = pixels > KEPT_PIXELS
         try:

@@ -57,7 +57,8 @@ def as_preset(outcomes: Sequence[Outcome], signature: Signature, tuned_on: list[
         level = {key: own[key] for key in chosen if key not in overrides}
         choices.append((problem, base.sigma_y, level))
         for spec in filter(None, (outcome.winner, outcome.filtered)):
-            keys = ("task", "task.scale", *axes, *TUNED, *counted)
+            priors = ("prior", "prior.source") if outcome.study.descends else ()
+            keys = ("task", "task.scale", *axes, *TUNED, *counted, *priors)
             when = {key: spec.values[key] for key in keys if key in spec.values}
             held = [k for k in _decided(outcome.study, spec) if _is_tuned(k) and k not in when]
             values.append((when, spec, [key for key in held if key not in overrides]))

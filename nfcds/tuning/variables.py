@@ -23,8 +23,8 @@ LOG_RATE, RATE, KNOT_RATE = 0.04, 0.015, 0.012
 # What others already cover, and shares that rest at a bound. They are fitted only by name.
 ON_REQUEST = {
     "method": ("zeta", "eta", "eta_b"),
-    "filter": ("gain_slope", "r_slope", "since"),
-    "schedule": ("v_start", "v_end", "curve", "rebound", "last_correction"),
+    "filter": ("gain_slope", "r_slope", "since", "bands"),
+    "schedule": ("v", "rebound", "last_correction"),
 }
 
 
@@ -79,12 +79,15 @@ def variables(spec: Spec) -> list[Variable]:
     if spec.fit.settings:
         return [known[key] for key in spec.fit.settings]
 
-    levels = {"schedule.v_start", "schedule.v_end", "schedule.curve"} & set(spec.asked)
-    fixed = {*spec.asked, *(["schedule.v"] if levels else [])}
+    # Levels that are given one by one, or a spectrum that has no mask, leave no other way.
+    listed = {"schedule.v"} if spec.values.get("schedule.v") else set()
+    replaced = {"schedule.v_start", "schedule.v_end", "schedule.curve"} if listed else set()
+    needed = listed | ({"filter.bands"} if spec.filter.kind == "spectrum" else set())
 
     def usual(key: str) -> bool:
         group, _, name = key.partition(".")
-        return key not in fixed and (not spec.parts[group].kind or name not in ON_REQUEST[group])
+        wanted = key in needed or not spec.parts[group].kind or name not in ON_REQUEST[group]
+        return wanted and key not in spec.asked and key not in replaced
 
     return [variable for key, variable in known.items() if usual(key)]
 

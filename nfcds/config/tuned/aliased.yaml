@@ -2,7 +2,7 @@
 # The values by noise level were searched for DD-NRLG at ×3, and those under `set` were held fixed.
 # The search filled the gaps by the least gradient; today's filling leaves no spikes on the samples.
 - when:
-    schedule: [fast, perceptual, fast_unfiltered]
+    schedule: [fast, perceptual, fast_unfiltered, plain]
     task: sr
     task.aliased: true
   made_by:

@@ -1,0 +1,2 @@
+name: plain
+_target_: nfcds.sampling.schedules.FromMeasurement

@@ -1,0 +1,69 @@
+"""The plain schedule for super-resolution, wherever no fitted row serves.
+
+It holds for any prior, method, scale, noise level and number of calls: it starts on the
+back-projection, stays near that picture's own error level, and adds no colour noise.
+`tests/test_safe_rule.py` and `benchmarks/safe_rule.py` check that it never ends below its start.
+"""
+
+import math
+
+from nfcds.config.overrides import Overrides
+from nfcds.config.rows import Row, Signature
+
+SCHEDULES = ("fast", "perceptual", "fast_unfiltered", "plain")
+NOISE_LEVELS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.5, 1, 2)
+TILES = {"cifar10": 48}  # where they were measured to lose nothing
+MADE_BY = Signature(source="the safe rule")
+
+# With only fresh noise, a method's path does not depend on the number of calls.
+METHODS: dict[str, Overrides] = {
+    "ddrm": {"method.eta": 1},
+    "ddnm": {"method.eta": 1},
+    "diffpir": {"method.zeta": 1, "method.lam": 4},
+    "ddpg": {"method.zeta": 1, "method.step_size": "constant", "method.gamma": 100000},
+    "idpg": {"method.gamma": 100000, "schedule.rebound": 0, "schedule.start_gain": 0},
+    # It never looks at the measurement, so it must not move far.
+    "ddim": {
+        "method.zeta": 0,
+        "schedule.rebound": 0,
+        "filter.gain": 1,
+        "filter.chroma": 1,
+        "schedule.start_gain": 0,
+    },
+}
+
+
+def safe_row(method: str, schedule: str, scale: int, filtered: bool, prior: str) -> Row:
+    """`filtered` tells whether the recipe has the filter by default."""
+    missing = 0.6 * (scale / 4) ** 1.35  # the v of the detail that this scale takes away
+    constant: Overrides = {
+        "schedule.steps": 20 if schedule == "perceptual" else 5,
+        "schedule.start_gain": 0.25,
+        "schedule.rebound": 0.3 if filtered else 0.4,
+        "schedule.last_correction": 0,
+        "schedule.closing": _short(missing / 2),
+        "schedule.tile": TILES.get(prior, 0),
+        "filter.gain": 1.15 if filtered else 0.7,
+        "filter.chroma": 0,
+        "filter.r_thresh": _short(min(224 / scale, 90)),
+        "filter.alpha": 0.15,
+    }
+
+    def levels(sigma_y: float) -> Overrides:
+        noise = 2 * sigma_y * scale  # the v of the noise in the back-projection
+        # DDRM drops every part of the measurement that is noisier than the level it steps to.
+        end = math.hypot(0.36 * missing, noise * (1.2 if method in ("ddrm", "ddnm") else 0.6))
+        found = {"schedule.v_start": max(math.hypot(missing, noise), end), "schedule.v_end": end}
+        if method in ("ddpg", "idpg"):
+            found["method.eta_tilde"] = 1.5 / end**2
+        return {key: _short(value) for key, value in found.items()}
+
+    return Row(
+        made_by=MADE_BY,
+        set=constant | METHODS.get(method, {}),
+        sigma_y={level: levels(level) for level in NOISE_LEVELS},
+    )
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.3g}")

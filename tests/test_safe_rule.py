@@ -1,0 +1,67 @@
+"""The default schedule never does harm in super-resolution.
+
+The images are drawn from the Gaussian prior itself. On photos its wrap-around at the borders loses
+to the back-projection whatever the schedule is.
+"""
+
+from itertools import product
+
+import pytest
+import torch
+
+from nfcds.config.options import options
+from nfcds.config.recipe import FIT_WOULD_DO_BETTER
+from nfcds.config.resolving import resolve
+from nfcds.execution.protocol import degrade
+from nfcds.execution.solving import solve
+from nfcds.priors.gaussian import GaussianPrior
+
+PRIOR = GaussianPrior()
+PRIOR.batch_size = 12
+NAMES = [str(number) for number in range(12)]
+WHITE = torch.randn(12, 3, 32, 32, generator=torch.Generator().manual_seed(0))
+IMAGES = (torch.fft.irfft2(torch.fft.rfft2(WHITE) * PRIOR.power.sqrt()) / 2 + 0.5).clamp(0, 1)
+
+
+def psnr(x):
+    return -10 * (x[..., :32, :32].clamp(0, 1) - IMAGES).square().mean((1, 2, 3)).log10().mean()
+
+
+def margin(**settings):
+    """In dB, over the better of the back-projection and flat grey."""
+    spec = resolve({"prior": "gaussian"}, {k.replace("__", "."): v for k, v in settings.items()})
+    problem = degrade(spec, IMAGES, NAMES)
+    trivial = max(psnr(problem.estimate() / 2 + 0.5), psnr(torch.full_like(IMAGES, 0.5)))
+    return float(psnr(solve(spec, PRIOR, problem, NAMES)) - trivial)
+
+
+@pytest.mark.parametrize("method", options("method"))
+def test_no_method_ends_below_the_back_projection_or_flat_grey(method):
+    grid = [*product([1, 2, 7], [2, 4, 8], [0, 0.01, 0.06, 0.3, 1])]
+    grid += product([100], [2, 8], [0, 0.06, 1])
+    margins = {
+        (n, scale, s): margin(method=method, schedule__steps=n, task__scale=scale, task__sigma_y=s)
+        for n, scale, s in grid
+    }
+    assert not {case: gain for case, gain in margins.items() if gain < 0}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"prior": "gaussian"},
+        {"prior.source": "another/prior"},
+        {"task.scale": 8},
+        {"task.kernel": "box"},
+        {"schedule.steps": 4},
+        {"task.sigma_y": 0.05, "schedule.steps": 3},
+        {"task.sigma_y": 0.3},
+        {"schedule": "plain"},
+    ],
+    ids=str,
+)
+def test_fitted_values_serve_only_what_they_were_fitted_for(other):
+    assert resolve().row.fitted and FIT_WOULD_DO_BETTER not in resolve().origins
+    spec = resolve(other)
+    assert not spec.row.fitted and spec.values["schedule.on_estimates"] is None
+    assert FIT_WOULD_DO_BETTER in spec.origins

@@ -20,7 +20,12 @@ METHODS: dict[str, Overrides] = {
     "ddrm": {"method.eta": 1},
     "ddnm": {"method.eta": 1},
     "diffpir": {"method.zeta": 1, "method.lam": 4},
-    "ddpg": {"method.zeta": 1, "method.step_size": "constant", "method.gamma": 100000},
+    "ddpg": {
+        "filter.gain": 0.55,
+        "method.zeta": 1,
+        "method.step_size": "constant",
+        "method.gamma": 100000,
+    },
     "idpg": {"method.gamma": 100000, "schedule.rebound": 0, "schedule.start_gain": 0},
     # It never looks at the measurement, so it must not move far.
     "ddim": {
@@ -55,7 +60,7 @@ def safe_row(method: str, schedule: str, scale: int, filtered: bool, prior: str)
         end = math.hypot(0.36 * missing, noise * (1.2 if method in ("ddrm", "ddnm") else 0.6))
         found = {"schedule.v_start": max(math.hypot(missing, noise), end), "schedule.v_end": end}
         if method in ("ddpg", "idpg"):
-            found["method.eta_tilde"] = 1.5 / end**2
+            found["method.eta_tilde"] = 2 / end**2
         return {key: _short(value) for key, value in found.items()}
 
     return Row(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from nfcds.figures import charts
+from nfcds.figures import charts, image_charts
 from nfcds.figures.figure import Figure
 from nfcds.figures.headline import headline_figure
 from nfcds.figures.model import Answer, Report
@@ -99,9 +99,9 @@ class Contents:
 
     def _viewer_charts(self, one: Standings) -> list[Figure]:
         takes, chosen = [take for row in one.rows for take in row.takes], self.chosen(one)
-        found = [charts.per_image(one, chosen)] if one.scores and takes else []
+        found = [image_charts.per_image(one, chosen)] if one.scores and takes else []
         if any(len(take.spectra) for take in takes):
-            found.append(charts.spectrum(one.group, chosen))
+            found.append(image_charts.spectrum(one.group, chosen))
         if any(take.traces for take in takes):
-            found.append(charts.bands(one.group, chosen))
+            found.append(image_charts.bands(one.group, chosen))
         return found

@@ -1,6 +1,6 @@
 """The charts of a fit."""
 
-from nfcds.figures import charts
+from nfcds.figures import chart_parts
 from nfcds.figures.figure import BLUE, Figure
 from nfcds.figures.model import Metric, Search
 from nfcds.figures.standings import Standings
@@ -20,12 +20,12 @@ def _spectra(one: Standings, search: Search) -> Figure:
             mark("line", point={"size": 10}, strokeWidth=1.5, tooltip={"content": "data"}),
             x=quantity("frequency", "radial frequency, in cycles per 256 pixels"),
             y=quantity("gain", f"gain in {part}", scale={"domain": [0, highest]}),
-            color=category("call", "noise of call", scale={"range": charts.COLOURS}),
+            color=category("call", "noise of call", scale={"range": chart_parts.COLOURS}),
         )
         return layers(lines)
 
     caption = "The fitted spectrum of the noise that each call gets. White noise has a gain of 1."
-    return charts.figure(
+    return chart_parts.figure(
         one, "spectra", caption, side_by_side([panel("brightness"), panel("colour")])
     )
 
@@ -49,4 +49,4 @@ def _descent(one: Standings, search: Search) -> Figure:
     caption = (
         "The descent. Each point is a batch of other images, and the line is their running mean."
     )
-    return charts.figure(one, "descent", caption, side_by_side(panels))
+    return chart_parts.figure(one, "descent", caption, side_by_side(panels))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from nfcds.figures import charts, records
+from nfcds.figures import chart_parts, charts, image_charts, records
 from nfcds.figures.figure import ACCENT, Figure
 from nfcds.figures.model import Report, Row, Take
 from nfcds.figures.standings import INTERVAL, Standings
@@ -38,7 +38,7 @@ def headline_figure(report: Report, standings: Sequence[Standings]) -> Figure:
         caption,
         chart,
         datasets,
-        " ".join([*report.protocols, *charts.daggers(report.groups)]),
+        " ".join([*report.protocols, *chart_parts.daggers(report.groups)]),
     )
 
 
@@ -64,7 +64,7 @@ def _scores(standings: Sequence[Standings]) -> Made:
         else:
             y = category("label", sort=None)
             chart = side_by_side(
-                [view(rows, charts.DOT, x=charts.axis(s), y=y) for s in one.scores]
+                [view(rows, chart_parts.DOT, x=chart_parts.axis(s), y=y) for s in one.scores]
             )
             remarks += ["Mean scores."]
         heading = {"text": title[0], "subtitle": title[1:], "anchor": "start", "fontWeight": "bold"}
@@ -90,7 +90,7 @@ def _spectra(standings: Sequence[Standings]) -> Made:
     datasets: dict[str, Any] = {}
     for i, group in enumerate(one.group for one in standings):
         if any(take.traces for row in group.rows for take in row.takes):
-            below = charts.bands(group, range(min(len(group.rows), 6)), f"bands{i}")
+            below = image_charts.bands(group, range(min(len(group.rows), 6)), f"bands{i}")
             title = {"text": group.name if len(standings) > 1 else "", "anchor": "start"}
             panels.append(below.chart | {"title": title})
             datasets |= below.datasets

@@ -1,7 +1,7 @@
 """The charts of a study's trials."""
 
-from nfcds.figures import charts, records
-from nfcds.figures.charts import RING, axis, points
+from nfcds.figures import chart_parts, charts, records
+from nfcds.figures.chart_parts import RING, axis, points
 from nfcds.figures.figure import BLUE, INK, Figure
 from nfcds.figures.fit_charts import fit_figures
 from nfcds.figures.model import Metric, Search
@@ -44,7 +44,7 @@ def _history(one: Standings) -> Figure:
         "The search in order. The line is the best score so far, and the ring marks the winner. "
         "A pruned trial was scored on the first images only; a failed one has no point."
     )
-    return charts.figure(one, "history", caption, side_by_side([*map(panel, one.scores)]))
+    return chart_parts.figure(one, "history", caption, side_by_side([*map(panel, one.scores)]))
 
 
 def _slice(one: Standings, search: Search, setting: str) -> Figure:
@@ -52,7 +52,7 @@ def _slice(one: Standings, search: Search, setting: str) -> Figure:
     chart = side_by_side([layers(*points(one, x, axis(score))) for score in one.scores])
     caption = f"The trials' scores over {setting}. The ring marks the winner."
     caption = " ".join([caption, *one.edges.get(setting, ())])
-    return charts.figure(one, f"over_{setting}", caption, chart)
+    return chart_parts.figure(one, f"over_{setting}", caption, chart)
 
 
 def _landscape(one: Standings, search: Search) -> Figure | None:
@@ -63,7 +63,7 @@ def _landscape(one: Standings, search: Search) -> Figure | None:
     x, y = (_setting_axis(one, search, setting) for setting in settings)
     having = f"datum.complete && isValid(datum.{x['field']}) && isValid(datum.{y['field']})"
     dot = mark("circle", size=130, opacity=1, stroke=INK, cursor="pointer")
-    look = {"strokeWidth": choice(charts.CHOSEN, 2, 0.3), "tooltip": charts.tips(one)}
+    look = {"strokeWidth": choice(chart_parts.CHOSEN, 2, 0.3), "tooltip": chart_parts.tips(one)}
 
     def panel(score: Metric) -> Spec:
         colour = axis(score) | {
@@ -75,7 +75,7 @@ def _landscape(one: Standings, search: Search) -> Figure | None:
 
     chart = own_colours(side_by_side([*map(panel, one.scores)]))
     caption = f"The complete trials over {' and '.join(settings)}. Yellow is best."
-    return charts.figure(one, "landscape", f"{caption} The ring marks the winner.", chart)
+    return chart_parts.figure(one, "landscape", f"{caption} The ring marks the winner.", chart)
 
 
 def _importances(one: Standings, search: Search) -> Figure | None:
@@ -92,10 +92,10 @@ def _importances(one: Standings, search: Search) -> Figure | None:
         x=quantity("importance", "importance", scale={"domain": [0, 1], "padding": 0}),
         y=category("setting", sort="-x"),
         yOffset=category("score", sort=None),
-        color=category("score", sort=None, scale={"range": charts.COLOURS}),
+        color=category("score", sort=None, scale={"range": chart_parts.COLOURS}),
     )
     caption = "How much each setting matters for reaching the best scores (Optuna's PED-ANOVA)."
-    return charts.figure(one, "importances", caption, chart | {"height": {"step": 14}})
+    return chart_parts.figure(one, "importances", caption, chart | {"height": {"step": 14}})
 
 
 def _setting_axis(one: Standings, search: Search, setting: str) -> Spec:

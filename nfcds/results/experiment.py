@@ -1,7 +1,7 @@
 """An experiment: its table, verdicts and figure."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,21 +13,15 @@ from nfcds.config.spec import score_or
 from nfcds.config.yaml_files import Strict
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
-from nfcds.figures.model import Answer, Group, Link, Report, Row, metrics, setting_text
-from nfcds.figures.standings import listed
+from nfcds.figures.model import setting_text
 from nfcds.metrics.scores import SCORES, number, titles
-from nfcds.results.comparison import PAIRING, difference, group_of
-from nfcds.results.contrast import contrasts, differing
-from nfcds.results.run import Run, made_by, progress_of
+from nfcds.results.comparison import difference
+from nfcds.results.contrast import contrasts
+from nfcds.results.run import Run
 from nfcds.runs.record import Record
 
 VERDICTS = ["claim", "setting", "row", "against", "score", "margin"]
 VERDICTS += ["difference", "images", "verdict", "to decide"]
-RULE = (
-    f"{PAIRING} A claim holds if the whole interval is on its side of the margin, and fails if "
-    "none of it is. “To decide” is how many images in all would settle it four times in five, "
-    "were the difference and its spread to stay as they are."
-)
 RECONSTRUCTED = (
     "† Settings that are our reconstruction: DD-NRLG's guidance, μ and ζ; DiffPIR's λ and ζ; "
     "DDPG's outside super-resolution; and the radius for any method but DD-NRLG."
@@ -186,94 +180,18 @@ class Experiment:
     @cached_property
     def contents(self) -> Contents:
         """What its page, its figures and its paper's table show."""
-        layout, runs = self.layout, [run for _, run in self.cells]
-        groups = {column: self._group(column) for column in self.grid}
-        published: dict[str, dict[str, dict[str, str]]] = {}
-        for cell in layout.cells:
-            for field, text in cell.published.items():
-                if text != "–":
-                    by_field = published.setdefault(groups[short_name(cell.column)].name, {})
-                    by_field.setdefault(field, {})[cell.row] = text
-        facts = dict.fromkeys(key for g in groups.values() for row in g.rows for key in row.facts)
-        timed = len(groups) < 3  # a wider table has no room, and the page and the CSV have it
-        commands = made_by(self.record)
-        report = Report(
-            layout.title or layout.name,
-            metrics(runs[0].summary["lpips_network"]),
-            list(groups.values()),
-            self._answer(groups),
-            layout.about,
-            self.notes[1:],
-            [key for key in facts if timed or key != "s/image"],
-            published,
-            layout.figure,
-            commands,
-            progress_of(runs),
-        )
-        contents = Contents(report)
-        for i, (column, rows) in enumerate(self.grid.items()):
-            by_label = {self._labels[row]: seeds[0] for row, seeds in rows.items()}
-            for label, title in contents.winners(i):
-                commands |= by_label[label].use(f"To use {label}, the best in {title} in {column}")
-        return contents
+        from nfcds.results.experiment_report import contents_of
+
+        return contents_of(self)
 
     def figure(self) -> Figure:
         return self.contents.headline
 
     @cached_property
-    def _labels(self) -> dict[str, str]:
+    def labels(self) -> dict[str, str]:
         """A row has its dagger in every column if it has it in one."""
         marked = {cell.row for cell, run in self.cells if _reconstructed(run)}
         return {cell.row: cell.row + " †" * (cell.row in marked) for cell in self.layout.cells}
-
-    @cached_property
-    def _differing(self) -> set[str]:
-        """The settings that set rows apart in any column."""
-        columns = (
-            {row: runs[0].settings for row, runs in rows.items()} for rows in self.grid.values()
-        )
-        return {key for column in columns for own in differing(column).values() for key in own}
-
-    def _group(self, column: str) -> Group:
-        rows = {self._labels[row]: runs for row, runs in self.grid[column].items()}
-        tasks = list(dict.fromkeys(runs[0].summary["task"] for runs in rows.values()))
-        whole = all(runs[0].finished for runs in rows.values())
-        group = group_of(
-            listed(tasks) if len(self.grid) == 1 and whole else column,
-            rows,
-            self.notes[0],
-            self._differing,
-        )
-
-        def shown(row: Row) -> Row:
-            asked = {
-                key: setting_text(rows[row.label][0].settings, key) for key in self.layout.show
-            }
-            return replace(row, facts=asked | dict(row.facts))
-
-        return replace(group, rows=[*map(shown, group.rows)])
-
-    def _answer(self, groups: dict[str, Group]) -> Answer | None:
-        if not len(verdicts := self.verdicts):
-            return None
-        counts = Counter(verdicts["verdict"])
-        words = {"holds": ("holds", "hold"), "fails": ("fails", "fail")}
-        words["undecided"] = ("is undecided", "are undecided")
-        told = [
-            f"{counts[key]} {verb[counts[key] > 1]}" for key, verb in words.items() if counts[key]
-        ]
-        links = [
-            Link(groups[setting].name, self._labels[row], self._labels[against])
-            for setting, row, against in verdicts[["setting", "row", "against"]].to_numpy()
-        ]
-        named = titles(self.cells[0][1].summary["lpips_network"])
-        table = verdicts.assign(
-            score=verdicts["score"].map(named), margin=verdicts["margin"].map("{:g}".format)
-        )
-        first = ["verdict", "claim", "setting", "score", "difference", "margin", "images"]
-        last = ["to decide"] * bool(counts["undecided"]) + ["row", "against"]
-        headline = f"Of {len(verdicts)} claim{'s' * (len(verdicts) > 1)}, {listed(told)}."
-        return Answer(headline, table[first + last], links, RULE)
 
     @cached_property
     def _contrasts(self) -> dict[str, dict[str, str]]:
@@ -290,7 +208,7 @@ class Experiment:
         means = summaries.astype(dict.fromkeys(SCORES, float)).mean(numeric_only=True)
         line = {
             "setting": summary["task"] if len(self.grid) == 1 else column,
-            "row": f"{cell.row} †" if _reconstructed(runs[0]) else cell.row,
+            "row": self.labels[cell.row],
             "recipe": summary["recipe"].rpartition(" calls=")[0],
             "calls": summary["nfe"],
             **{k: setting_text(values, k) for k in self.layout.show},

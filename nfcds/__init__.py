@@ -9,6 +9,7 @@ from nfcds.errors import UnreadableError, UserError
 if TYPE_CHECKING:
     from nfcds.api.commands import evaluate, experiment, fit, restore_files, score, settings, sweep
     from nfcds.api.images import restore
+    from nfcds.api.measurements import solve
     from nfcds.api.reporting import load, report
     from nfcds.sampling.filters import NFCDS
 
@@ -25,6 +26,7 @@ __all__ = [
     "restore_files",
     "score",
     "settings",
+    "solve",
     "sweep",
 ]
 __version__ = "0.2.0"
@@ -32,6 +34,7 @@ __version__ = "0.2.0"
 _HOMES = {
     "NFCDS": "sampling.filters",
     "restore": "api.images",
+    "solve": "api.measurements",
     "load": "api.reporting",
     "report": "api.reporting",
 }

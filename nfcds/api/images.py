@@ -22,6 +22,7 @@ from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.progress import Progress
 from nfcds.execution.restoring import UNCHANGED
+from nfcds.metrics.posterior import MAPS, Posterior
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,8 @@ def restore(
 
         restore(image, "sr", scale=4)
         restore(image, "task=denoise", method="ddpg", filter=NFCDS(r_thresh=40), steps=5)
+
+    With `samples`, it returns a `Posterior` of the first sample, their mean and their deviation.
 
     Args:
         images: A PIL image; a NumPy array in any type and units; a float tensor (C, H, W) or
@@ -105,8 +108,15 @@ def restore_with(
     mended = restore_rasters(engine, items)
     if idle := sum(all(UNCHANGED in page["note"] for page in each.pages) for each in mended):
         log.warning("%d of %d image(s) %s.", idle, len(mended), UNCHANGED)
-    results = [_like(image, each.raster) for image, each in zip(given, mended, strict=True)]
-    return torch.stack(results) if stacked else results if several else results[0]
+
+    def as_given(rasters: Sequence[Raster]) -> Any:
+        results = list(map(_like, given, rasters))
+        return torch.stack(results) if stacked else results if several else results[0]
+
+    samples = as_given([each.raster for each in mended])
+    if spec.samples == 1:
+        return samples
+    return Posterior(samples, *(as_given([each.maps[name] for each in mended]) for name in MAPS))
 
 
 def _damaged(name: str, image: Any, spec: Spec) -> Damaged:

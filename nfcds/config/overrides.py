@@ -81,7 +81,7 @@ def choice(layer: Overrides, group: str) -> Any:
 
 def without_option(layer: Overrides, group: str) -> Overrides:
     """Less a group's option and that option's own values. What all its options share stays."""
-    shared = ["task.sigma_y"]
+    shared = ["task.sigma_y", "task.noise"]
     if choice(layer, group) == layer.get(group) and f"{group}._target_" not in layer:
         shared += [f"filter.{name}" for name in SHAPING]
     return {k: v for k, v in layer.items() if k.partition(".")[0] != group or k in shared}

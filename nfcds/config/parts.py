@@ -15,6 +15,8 @@ from nfcds.config.values import PerStep, argument_for, as_stored, is_plain
 from nfcds.digests import file_digest, object_digest
 from nfcds.errors import require
 from nfcds.operators.base import Operator
+from nfcds.operators.noise import NoiseModel
+from nfcds.operators.physics import adapted
 from nfcds.priors.base import Prior
 from nfcds.sampling.filters import Shaped, Shaping
 from nfcds.sampling.method import Method
@@ -47,7 +49,7 @@ class Part:
     def chosen(cls, group: str, name: str, target: Any = None, instance: Any = None) -> "Part":
         """The option `name`, unless a `target` or an `instance` takes its place."""
         if instance is not None:
-            _require_usable(group, instance)
+            _require_usable(group, adapted(instance))
             target = instance if inspect.isroutine(instance) else type(instance)
         factory = imported(target or option(group, name)["_target_"])
         if not target:
@@ -85,9 +87,16 @@ class Part:
             return {}
         return {name: f"shaping_{name}" if name in self.own else name for name in SHAPING}
 
+    @property
+    def noise_key(self) -> str:
+        """Every task has this setting. It is renamed where the operator has one of that name."""
+        return "added_noise" if "noise" in self.own else "noise"
+
     @cached_property
     def settings(self) -> dict[str, inspect.Parameter]:
-        return self.own | {key: parameters(Shaping)[name] for name, key in self.shaping.items()}
+        shaping = {key: parameters(Shaping)[name] for name, key in self.shaping.items()}
+        noise = {self.noise_key: parameters(NoiseModel)["noise"]} if self.group == "task" else {}
+        return self.own | shaping | noise
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -118,7 +127,8 @@ class Part:
             else:
                 value = chosen[name]
                 require(value is not EMPTY, f"{key} has no default, so it must be set")
-                argument = argument_for(key, value, parameter.annotation)
+                unset = value is None is parameter.default  # many annotations leave None out
+                argument = None if unset else argument_for(key, value, parameter.annotation)
             if value is parameter.default and not is_plain(argument):
                 continue
             arguments[name] = argument
@@ -130,8 +140,9 @@ class Part:
             name: value.at(step) if isinstance(value, PerStep) else value
             for name, value in self.arguments.items()
         }
-        shaping = {name: arguments.pop(key) for name, key in self.shaping.items()}
-        built = self.factory(**arguments) if self.instance is None else self.instance
+        shaping = {name: arguments[key] for name, key in self.shaping.items()}
+        own = {name: value for name, value in arguments.items() if name in self.own}
+        built = adapted(self.factory(**own) if self.instance is None else self.instance)
         _require_usable(self.group, built)
         return Shaped(built, Shaping(**shaping)) if shaping else built
 

@@ -36,6 +36,8 @@ class Recipe:
         exact |= {"task.scale": 1} | {f"task.{name}": v for name, v in task.values.items()}
         if task.kind == "sr":
             exact["task.aliased"] = task.build().aliased
+        if not task.kind:
+            exact["task.tier"] = task.build().tier.name.lower()
         kinds = {group: part.kind for group, part in parts.items()} | prior
         return cls(parts, exact, kinds, sigma_y, steps)
 

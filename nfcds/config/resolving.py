@@ -8,6 +8,7 @@ from typing import Any
 
 from nfcds.config.options import expanded, option
 from nfcds.config.overrides import GROUPS, Overrides, choice, flatten, merge, without_option
+from nfcds.config.pairs import default_method
 from nfcds.config.parts import Part
 from nfcds.config.recipe import Recipe
 from nfcds.config.rows import Preset, Row, first_match, shipped_table
@@ -15,6 +16,7 @@ from nfcds.config.spec import DEFAULT_OPTIONS, RunSettings, Spec
 from nfcds.config.values import checked
 from nfcds.config.yaml_files import validated
 from nfcds.errors import UserError, require, suggest
+from nfcds.operators.noise import USUAL_POISSON
 
 log = logging.getLogger(__name__)
 
@@ -64,10 +66,12 @@ class Request:
         settings = setup | asked
         names = {group: settings.pop(group, default) for group, default in DEFAULT_OPTIONS.items()}
         given, others = _sections(settings)
-        parts = _chosen(names, given)
+        parts = _chosen(names, given, "method" in asked)
 
         level = given["task"].pop("sigma_y", None if "task.sigma_y" in settings else "usual")
         usual = option("task", parts["task"].kind or _option_name("task", names, given))["sigma_y"]
+        if given["task"].get(parts["task"].noise_key) == "poisson":
+            usual = USUAL_POISSON
         sigma_y = usual if level in ("usual", "auto") else _checked_noise(level)
 
         preset_values = {k: v for row in tuned for k, v in row.values(sigma_y).items()}
@@ -172,10 +176,12 @@ def _option_name(group: str, names: Mapping[str, Any], given: Sections) -> str:
     return DEFAULT_OPTIONS[group] if plug_in else str(names[group])
 
 
-def _chosen(names: Mapping[str, Any], given: Sections) -> dict[str, Part]:
+def _chosen(names: Mapping[str, Any], given: Sections, has_method: bool) -> dict[str, Part]:
     parts: dict[str, Part] = {}
     for group in ("prior", "task", "method", "schedule", "filter"):
         name = _option_name(group, names, given)
+        if group == "method" and not has_method:
+            name = default_method(parts["task"], given["task"])
         if (group, name) == ("filter", "auto"):
             unfiltered = parts["schedule"].kind == "fast_unfiltered"
             own = getattr(parts["method"].factory, "default_filter", "none")

@@ -12,7 +12,7 @@ from pydantic import NonNegativeFloat
 from nfcds.config.overrides import Overrides, WrittenOverrides
 from nfcds.config.yaml_files import Strict
 
-FILES = ("paper", "aliased", "fitted", "methods", "references", "fallback")
+FILES = ("guided", "paper", "aliased", "fitted", "methods", "references", "fallback")
 REACH = 1.5  # the factor in σ_y by which fitted values serve beyond their own levels
 FAINT = 0.02  # values for a σ_y up to this also serve all below it, if there are some for 0 too
 

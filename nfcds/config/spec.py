@@ -1,7 +1,7 @@
 """The spec: every setting of a run, typed and with nothing left open."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from nfcds.config.overrides import GROUPS, Overrides, flatten
+from nfcds.config.pairs import check_pair
 from nfcds.config.parts import Part
 from nfcds.config.rows import Row
 from nfcds.config.values import PerStep
@@ -26,8 +27,9 @@ from nfcds.data.datasets import Data
 from nfcds.errors import require, suggest
 from nfcds.metrics.scores import SCORES
 from nfcds.operators.base import Operator
-from nfcds.priors.base import LINEAR_ALPHA_BAR
+from nfcds.operators.noise import NoiseModel
 from nfcds.sampling.curves import as_curves
+from nfcds.sampling.levels import LINEAR_ALPHA_BAR
 from nfcds.sampling.loop import Sampler
 from nfcds.sampling.state import Step
 
@@ -117,6 +119,7 @@ class RunSettings(Strict):
 
     setup: str = "small"
     seed: int = 0
+    samples: Annotated[int, Field(ge=1, le=10_000)] = 1
     batch_size: PositiveInt | Literal["auto"] = "auto"
     data: Data = Data()
     metrics: Metrics = Metrics()
@@ -173,7 +176,15 @@ class Spec(RunSettings):
 
     def at(self, sigma_y: float) -> "Spec":
         """The same request at another noise level."""
-        return self.changed({"task.sigma_y": sigma_y})
+        if sigma_y == self.sigma_y and not self.estimates_noise:
+            return self
+        if sigma_y not in self._at:
+            self._at[sigma_y] = self.changed({"task.sigma_y": sigma_y})
+        return self._at[sigma_y]
+
+    @cached_property
+    def _at(self) -> dict[float, "Spec"]:
+        return {}
 
     @property
     def parts(self) -> dict[str, Part]:
@@ -183,8 +194,14 @@ class Spec(RunSettings):
     def operator(self) -> Operator:
         return self.task.build()
 
+    @property
+    def noise(self) -> str:
+        """Its kind."""
+        return self.task.values[self.task.noise_key]
+
     @cached_property
     def sampler(self) -> Sampler:
+        check_pair(self.method, self.task, self.operator, noisy=self.sigma_y > 0)
         return self.sampler_with({})
 
     def sampler_with(self, tensors: Mapping[str, Any], step: Step | None = None) -> Sampler:
@@ -211,14 +228,19 @@ class Spec(RunSettings):
             if isinstance(value, PerStep)
         }
 
-    @cached_property
+    @property
     def calls(self) -> int:
-        """The calls of the prior that are planned for each image."""
+        """The calls of the prior that are planned for each image, over all of its samples."""
+        return self.steps * self.sampler.method.calls_per_step * self.samples
+
+    @cached_property
+    def steps(self) -> int:
         steps = self.sampler.schedule.plan(LINEAR_ALPHA_BAR, self.sampler.method, 0)
+        unit = "calls" if self.sampler.method.calls_per_step == 1 else "steps"
         for key, values in self._per_step.items():
             require(
                 len(values) in (2, len(steps)),
-                f"{key} has {len(values)} values: give one for each of the {len(steps)} calls, "
+                f"{key} has {len(values)} values: give one for each of the {len(steps)} {unit}, "
                 "or a first and a last",
             )
         if bands := self.filter.values.get("bands") if self.filter.kind else None:
@@ -234,12 +256,13 @@ class Spec(RunSettings):
     @property
     def recipe_label(self) -> str:
         names = (f"{group}={self.parts[group].label}" for group in ("method", "filter", "schedule"))
-        return " ".join(names)
+        return " ".join(names) + f" samples={self.samples}" * (self.samples > 1)
 
     @property
     def task_label(self) -> str:
+        poisson = self.noise == "poisson"
         scale = f" ×{self.operator.scale}" if self.operator.scale > 1 else ""
-        return f"{self.task.label}{scale} σ_y={self.noise_label}"
+        return f"{self.task.label}{scale} σ_y={self.noise_label}" + " (Poisson)" * poisson
 
     @property
     def noise_label(self) -> str:
@@ -283,4 +306,4 @@ def deciding(config: Mapping[str, Any]) -> Overrides:
     return kept | {"trainer.precision": FULL_PRECISION if precision == "32" else precision}
 
 
-RUN_DEFAULTS = deciding(RunSettings().model_dump())
+RUN_DEFAULTS = deciding(RunSettings().model_dump() | {"task": asdict(NoiseModel())})

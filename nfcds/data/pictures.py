@@ -9,6 +9,7 @@ from PIL import Image
 from torch import Tensor
 
 from nfcds.data.formats import read_raster, reading
+from nfcds.data.jpeg import Coding
 from nfcds.data.ranges import Range
 from nfcds.data.rasters import MAX_PIXELS, Raster
 
@@ -21,11 +22,12 @@ class Photo:
 
     pixels: Tensor
     grey: bool = False
+    coding: Coding | None = None
 
     @classmethod
     def from_raster(cls, raster: Raster, units: Range | None = None, page: int = 0) -> "Photo":
         unit = (units or raster.find_range()).to_unit(np.moveaxis(raster.colours(page), -1, 0))
-        return cls(torch.from_numpy(unit).expand(3, -1, -1), raster.grey)
+        return cls(torch.from_numpy(unit).expand(3, -1, -1), raster.grey, raster.coding)
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Photo":

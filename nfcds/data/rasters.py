@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps
 from torch import Tensor
 
+from nfcds.data.jpeg import Coding, coding_of
 from nfcds.data.ranges import EIGHT_BITS, Range, find_range, given_range
 from nfcds.errors import require
 
@@ -29,6 +30,7 @@ class Raster:
             then alpha if its length is 2 or 4. All other axes count pages.
         suffix: Of the kind of file that can hold it.
         tiff: What tifffile needs to write it as it was.
+        coding: How it was compressed, if it is a JPEG file's pixels.
     """
 
     values: np.ndarray
@@ -36,6 +38,7 @@ class Raster:
     suffix: str = ".npy"
     profile: bytes | None = None
     tiff: Mapping[str, Any] = field(default_factory=dict)
+    coding: Coding | None = None
 
     @classmethod
     def of(cls, thing: Any) -> "Raster":
@@ -67,7 +70,7 @@ class Raster:
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Raster":
-        image = ImageOps.exif_transpose(image)
+        coding, image = coding_of(image), ImageOps.exif_transpose(image)
         profile = image.info.get("icc_profile")
         if image.mode.startswith("I") or image.mode == "F":  # Pillow's convert() would clip these
             values = np.asarray(image)
@@ -80,7 +83,8 @@ class Raster:
             profile = None
         mode = "L" if Image.getmodebase(image.mode) == "L" else "RGB"
         values = np.asarray(image.convert(mode + "A" * image.has_transparency_data))
-        return cls(values, "YXS"[: values.ndim], ".png", None if image.mode == "LAB" else profile)
+        profile = None if image.mode == "LAB" else profile
+        return cls(values, "YXS"[: values.ndim], ".png", profile, coding=coding)
 
     def to_image(self) -> Image.Image:
         values = self.values
@@ -188,7 +192,7 @@ class Raster:
             tiff["resolution"] = tuple(scale * density for density in densities)
         profile = self.profile if grey == self.grey else None
         values = np.empty(shape, self.values.dtype)
-        return replace(self, values=values, axes=axes, profile=profile, tiff=tiff)
+        return replace(self, values=values, axes=axes, profile=profile, tiff=tiff, coding=None)
 
 
 def page_name(name: str, index: int, pages: int) -> str:

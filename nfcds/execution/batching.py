@@ -39,10 +39,12 @@ class Workload:
     calls: int
     scale: int = 1
     batch_size: int | str = "auto"
+    tile: int = 0
 
     @classmethod
     def of(cls, spec: Spec, scale: int = 1) -> "Workload":
-        return cls(find_prior(spec.prior), spec.calls, scale, spec.batch_size)
+        tile = spec.sampler.schedule.tile_side()
+        return cls(find_prior(spec.prior), spec.calls, scale, spec.batch_size, tile)
 
     @classmethod
     def without_sampling(cls, spec: Spec) -> "Workload":
@@ -53,7 +55,7 @@ class Workload:
         return sum(image.pages * self.tiles_of_a_page(image.size) for image in images)
 
     def tiles_of_a_page(self, size: tuple[int, int]) -> int:
-        return self.prior.tiles(*(side * self.scale for side in size))
+        return self.prior.tiles(size[0] * self.scale, size[1] * self.scale, self.tile)
 
     def work(self, images: Iterable[Sized]) -> int:
         """A recipe with no calls still takes some."""

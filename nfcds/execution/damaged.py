@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -18,7 +18,8 @@ from nfcds.data.transparency import without_hidden_colour
 from nfcds.errors import require
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
-from nfcds.execution.restoring import restore_photos
+from nfcds.execution.restoring import restore_photos, with_own_tables
+from nfcds.metrics.posterior import MAPS
 from nfcds.operators.masking import Inpainting
 
 
@@ -66,7 +67,7 @@ class Damaged:
             require(min(known) > 0, "it is wholly transparent")
         elif inpainting and not inpainting.kind:
             self.spec = self._with_clear_mask(inpainting)
-        _ = self.units
+        _ = self.units, with_own_tables(self.spec, self.raster.coding)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -116,6 +117,8 @@ class Mended:
     """A restored raster, with what was done to each of its pages."""
 
     raster: Raster
+    maps: dict[str, Raster]
+    """With several samples, their mean and their deviation, which is in the raster's units."""
     pages: list[dict[str, Any]] = field(default_factory=list)
     spec: Spec | None = None
     """The one that ran on the first page."""
@@ -131,10 +134,7 @@ class _Page:
 
 def restore_rasters(engine: Engine, items: Sequence[Damaged]) -> list[Mended]:
     """Only the pages of one batch are ever held as floats."""
-    results = [
-        Mended(item.raster.blank(operator.scale, item.grey and operator.keeps_grey))
-        for item, operator in ((item, item.spec.operator) for item in items)
-    ]
+    results = list(map(_room_for, items))
     pages = (
         _Page(item, mended, index, item.spec_of(index))
         for item, mended in zip(items, results, strict=True)
@@ -146,6 +146,12 @@ def restore_rasters(engine: Engine, items: Sequence[Damaged]) -> list[Mended]:
             page.mended.pages.append(result)
             page.mended.spec = page.mended.spec or spec
     return results
+
+
+def _room_for(item: Damaged) -> Mended:
+    operator = item.spec.operator
+    blank = partial(item.raster.blank, operator.scale, item.grey and operator.keeps_grey)
+    return Mended(blank(), {name: blank() for name in MAPS if item.spec.samples > 1})
 
 
 def _batches(pages: Iterator[_Page], device: torch.device) -> Iterator[list[_Page]]:
@@ -166,8 +172,11 @@ def _restore_pages(engine: Engine, pages: Sequence[_Page]) -> list[tuple[Spec, d
         pages, restore_photos(engine, pages[0].spec, photos, names, earlier), strict=True
     ):
         item, known = page.damaged, page.damaged.known(page.index)
-        store(each.pixels, page.mended.raster, item.raster, item.units, page.index, known)
-        assumed = page.spec.operator.describe(torch.empty(item.size, device="meta"))
+        units = item.units, item.units, Range(0, item.units.high - item.units.low)
+        rasters = page.mended.raster, *page.mended.maps.values()
+        for pixels, raster, own in zip(each.posterior, rasters, units, strict=False):
+            store(pixels, raster, item.raster, own, page.index, known)
+        assumed = each.spec.operator.describe(torch.empty(item.size, device="meta"))
         results.append(
             (each.spec, each.noise | {"note": each.note, "assumed": assumed, "calls": each.calls})
         )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
@@ -15,13 +16,13 @@ from nfcds.data.pictures import Photo, to_levels
 from nfcds.execution.batching import Workload
 from nfcds.execution.damaged import with_own_mask
 from nfcds.execution.engine import Engine
+from nfcds.execution.problems import degrade, grey_channels
 from nfcds.execution.restoring import restore_photos
 from nfcds.execution.solving import solve
+from nfcds.metrics.posterior import COVERAGE, OF_MEAN, Posterior, coverage, summarised
 from nfcds.metrics.scores import SCORES
-from nfcds.operators.borders import mirror_to
 from nfcds.operators.identity import Nothing
-from nfcds.sampling.state import Problem, State
-from nfcds.sampling.streams import Streams
+from nfcds.sampling.state import State
 
 Batch = Sequence[tuple[Source, Photo]]
 Watch = Callable[[State], None] | None
@@ -35,7 +36,9 @@ class Outcome:
     degraded: Tensor
     reference: Tensor
     row: dict[str, float]
-    """The scores, `nfe` and `seconds`."""
+    """The scores, `nfe` and `seconds`. With several samples, also `posterior.COLUMNS`."""
+    mean: Tensor
+    std: Tensor
 
 
 def load(sources: Sequence[Source]) -> Batch:
@@ -51,41 +54,38 @@ def spec_for(spec: Spec, source: Source) -> Spec:
     """The mean of three channels that each have the noise √3·σ is one channel with the noise σ,
     and for a grey image the three tell no more than their mean does."""
     simulated = is_grey(spec, source) and not source.partner and spec.sigma_y
-    return spec.at(math.sqrt(3) * spec.sigma_y) if simulated else spec
-
-
-def degrade(spec: Spec, references: Tensor, names: Sequence[str]) -> Problem:
-    """y = Ax + σn, neither clipped nor rounded. Sides are mirrored to a multiple of the scale."""
-    scale, sigma = spec.operator.scale, 2 * spec.sigma_y
-    h, w = (-(-side // scale) * scale for side in references.shape[-2:])
-    operator = spec.operator.for_images(names)
-    y = operator(mirror_to(2 * references - 1, h, w))
-    if sigma:
-        y = Streams(spec.seed, names, "measurement").normal(y).mul_(sigma).add_(y)
-    return Problem(operator, y, sigma)
+    return spec.at(math.sqrt(grey_channels(spec)) * spec.sigma_y) if simulated else spec
 
 
 def evaluate_batch(engine: Engine, spec: Spec, batch: Batch, watch: Watch = None) -> list[Outcome]:
     """Its images have one size, and are all grey or all in colour."""
     scorer, sources = engine.scorer(spec), [source for source, _ in batch]
     references = torch.stack([photo.pixels for _, photo in batch]).to(engine.device)
+    if spec.calls:
+        engine.prior(spec).warm_up(references)
     if sources[0].partner:
-        restored, degraded, spent = _from_files(engine, spec, sources)
+        found, degraded, spent = _from_files(engine, spec, sources)
     else:
-        used = spec_for(spec, sources[0])
-        restored, degraded, spent = _simulated(engine, used, sources, references, watch)
+        found, degraded, spent = _simulated(engine, spec, sources, references, watch)
 
     if is_grey(spec, sources[0]):
-        restored, degraded = restored.mean(1, keepdim=True), degraded.mean(1, keepdim=True)
-        references = references[:, :1]
-    if spec.metrics.rounded:
-        restored = to_levels(restored).float().div_(255)
-    if isinstance(spec.operator, Nothing):  # a generated image has no reference
-        scores = [dict.fromkeys(SCORES, math.nan)] * len(batch)
-    else:
-        scores = scorer(restored, references, spec.metrics.channel, spec.metrics.border)
+        found = Posterior(*(each.mean(1, keepdim=True) for each in found))
+        degraded, references = degraded.mean(1, keepdim=True), references[:, :1]
+
+    def scored(images: Tensor) -> tuple[Tensor, list[dict[str, float]]]:
+        images = to_levels(images).float().div_(255) if spec.metrics.rounded else images
+        if isinstance(spec.operator, Nothing):  # a generated image has no reference
+            return images, [dict.fromkeys(SCORES, math.nan)] * len(batch)
+        return images, scorer(images, references, spec.metrics.channel, spec.metrics.border)
+
+    restored, scores = scored(found.sample)
     rows = [row | cost for row, cost in zip(scores, spent, strict=True)]
-    return [Outcome(*each) for each in zip(restored, degraded, references, rows, strict=True)]
+    if spec.samples > 1 and not isinstance(spec.operator, Nothing):
+        shares = coverage(found, references, spec.metrics.border).tolist()
+        for row, share, means in zip(rows, shares, scored(found.mean)[1], strict=True):
+            row |= {COVERAGE: share} | {OF_MEAN.format(name): means[name] for name in SCORES}
+    each = zip(restored, degraded, references, rows, found.mean, found.std, strict=True)
+    return [Outcome(*parts) for parts in each]
 
 
 def mean_scores(
@@ -112,22 +112,26 @@ def mean_scores(
 
 def _simulated(
     engine: Engine, spec: Spec, sources: Sequence[Source], references: Tensor, watch: Watch
-) -> tuple[Tensor, Tensor, list[dict[str, float]]]:
+) -> tuple[Posterior, Tensor, list[dict[str, float]]]:
     prior, names, (h, w) = engine.prior(spec), [s.name for s in sources], sources[0].size
-    problem = degrade(spec, references, names)
+    grey, used = is_grey(spec, sources[0]), spec_for(spec, sources[0])
+    problem = degrade(used, references[:, : grey_channels(spec) if grey else None], names)
+    degraded = problem.picture()[..., :h, :w].add(1).div_(2)
+
+    def sample(draw: int) -> Tensor:
+        restored = solve(used, prior, problem, names, None if draw else watch, draw)[..., :h, :w]
+        return restored.mean(1, keepdim=True) if grey else restored
+
     with engine.metered(prior) as cost:
-        restored = solve(spec, prior, problem, names, watch)[..., :h, :w]
-    degraded = problem.operator.picture(problem.y)[..., :h, :w].add(1).div_(2)
-    return (
-        restored,
-        degraded,
-        [{"nfe": cost.nfe, "seconds": cost.seconds / len(names)}] * len(names),
-    )
+        first = sample(0)
+        clipped = (each.clamp(0, 1) for each in chain([first], map(sample, range(1, spec.samples))))
+        found = summarised(clipped)._replace(sample=first)
+    return found, degraded, [{"nfe": cost.nfe, "seconds": cost.seconds / len(names)}] * len(names)
 
 
 def _from_files(
     engine: Engine, spec: Spec, sources: Sequence[Source]
-) -> tuple[Tensor, Tensor, list[dict[str, float]]]:
+) -> tuple[Posterior, Tensor, list[dict[str, float]]]:
     """Given measurements are restored just as `restore` would."""
     photos, (h, w) = [source.read_partner() for source in sources], sources[0].size
     names = [source.name for source in sources]
@@ -138,9 +142,10 @@ def _from_files(
         else:
             each = zip(specs, photos, names, strict=True)
             results = [restore_photos(engine, own, [p], [name])[0] for own, p, name in each]
-    restored = torch.stack([result.pixels[:, :h, :w] for result in results])
+    parts = zip(*(result.posterior for result in results), strict=True)
+    found = Posterior(*(torch.stack(each)[..., :h, :w].to(engine.device) for each in parts))
     measured = torch.stack([photo.pixels for photo in photos])
     degraded = spec.operator.for_images(names).picture(measured)[..., :h, :w]
     seconds = cost.seconds / len(sources)
     spent = [{"nfe": r.calls, "seconds": seconds, "sigma_y": r.noise["sigma_y"]} for r in results]
-    return restored.to(engine.device), degraded, spent
+    return found, degraded, spent

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 import torch
@@ -12,13 +13,17 @@ from torch import Tensor
 from nfcds.config.priors import find_prior
 from nfcds.config.resolving import MAX_SIGMA_Y, resolve
 from nfcds.config.spec import Spec
+from nfcds.data.jpeg import Coding
 from nfcds.data.noise import Noise, estimate_noise
 from nfcds.data.noise_reader import filled
 from nfcds.data.pictures import Photo
+from nfcds.errors import require
 from nfcds.execution.engine import Engine
+from nfcds.execution.problems import grey_channels, observed, with_colour_noise
 from nfcds.execution.solving import solve
+from nfcds.metrics.posterior import Posterior, summarised
 from nfcds.operators.identity import Identity
-from nfcds.sampling.state import Problem
+from nfcds.operators.jpeg import JPEG
 from nfcds.sampling.streams import Streams
 
 LEFT_OVER = 0.5  # the white noise that stands for a denoised picture's errors, over the noise's σ_y
@@ -29,13 +34,14 @@ UNCHANGED = "unchanged: no noise was found; task.sigma_y=0.05, say, forces denoi
 @dataclass(frozen=True)
 class RestoredPhoto:
     """Attributes:
+    posterior: Pixels on the [0, 1] scale.
     spec: The one that ran.
     noise: What the photo's noise was taken to be, as `Noise.record` gives it.
     note: What the user should know about this photo, if anything.
     calls: Of the prior, as they were counted.
     """
 
-    pixels: Tensor
+    posterior: Posterior
     spec: Spec
     noise: dict[str, Any]
     note: str = ""
@@ -54,25 +60,40 @@ def restore_photos(
     for i, (photo, record) in enumerate(zip(photos, known or [None] * len(photos), strict=True)):
         grey = spec.operator.keeps_grey and photo.colourless
         noise = Noise.from_record(record) if record else noise_of(spec, photo)
-        alike[noise, grey, photo.pixels.shape].append(i)
+        coding = photo.coding if reads_tables(spec) else None
+        alike[noise, grey, coding, photo.pixels.shape].append(i)
 
     results = {}
-    for (noise, grey, _), members in alike.items():
-        given = torch.stack([photos[i].pixels for i in members])
-        before = find_prior(spec.prior).calls
-        restored, used, note = _restore(
-            engine, spec, given, [names[i] for i in members], noise, grey
-        )
+    for (noise, grey, coding, _), members in alike.items():
+        own, before = with_own_tables(spec, coding), find_prior(spec.prior).calls
+        batch = [photos[i] for i in members], [names[i] for i in members]
+        first, used, note = _restore(engine, own, *batch, noise, grey)
+        others = (_restore(engine, own, *batch, noise, grey, k)[0] for k in range(1, spec.samples))
+        found = summarised(chain([first], others))
         note = "; ".join(filter(None, [note, UNREACHED * used.unreached]))
         calls = find_prior(spec.prior).calls - before
-        for i, pixels in zip(members, restored, strict=True):
-            results[i] = RestoredPhoto(pixels, used, noise.record, note, calls)
+        for i, *parts in zip(members, *found, strict=True):
+            results[i] = RestoredPhoto(Posterior(*parts), used, noise.record, note, calls)
     return [results[i] for i in range(len(photos))]
+
+
+def reads_tables(spec: Spec) -> bool:
+    """Whether each JPEG file says how it was compressed, since the user has not."""
+    ours = isinstance(spec.operator, JPEG) and spec.task.instance is None
+    return ours and not {"task.quality", "task.tables"} & set(spec.asked)
+
+
+def with_own_tables(spec: Spec, coding: Coding | None) -> Spec:
+    if not reads_tables(spec):
+        return spec
+    require(coding, "it is no grey or YCbCr JPEG file as it was stored, so give task.quality")
+    assert coding
+    return spec.changed({f"task.{name}": value for name, value in asdict(coding).items()})
 
 
 def noise_of(spec: Spec, photo: Photo) -> Noise:
     """As given, or else as estimated from the photo."""
-    if not spec.estimates_noise:
+    if not (spec.estimates_noise and spec.operator.shows_noise):
         return Noise(spec.sigma_y)
     pixels, least = photo.pixels.cpu(), spec.operator.least_noise
     noise = estimate_noise(pixels, spec.operator.observed(pixels))
@@ -80,9 +101,16 @@ def noise_of(spec: Spec, photo: Photo) -> Noise:
 
 
 def _restore(
-    engine: Engine, spec: Spec, pixels: Tensor, names: Sequence[str], noise: Noise, grey: bool
+    engine: Engine,
+    spec: Spec,
+    photos: Sequence[Photo],
+    names: Sequence[str],
+    noise: Noise,
+    grey: bool,
+    draw: int = 0,
 ) -> tuple[Tensor, Spec, str]:
-    """The restored batch, the spec that ran and a note. `pixels` is used up."""
+    """One sample of each photo, the spec that ran and a note."""
+    pixels = torch.stack([photo.pixels for photo in photos])
     denoising, sigma_y, note = isinstance(spec.operator, Identity), noise.sigma_y, ""
     if denoising and spec.estimates_noise and not sigma_y:
         return pixels, spec.at(0.0), UNCHANGED
@@ -97,8 +125,10 @@ def _restore(
         sigma_y = max(float(f"{LEFT_OVER * sigma_y:.2g}"), spec.operator.least_noise)
         note += ", removed first with one of the calls"
 
-    used = spec.at(min(MAX_SIGMA_Y, sigma_y * math.sqrt(3) if grey else sigma_y))
-    return _finished(_sample(engine, spec, used, pixels, names, grey), grey), used, note
+    copies = grey_channels(spec) if grey else 1
+    used = spec.at(min(MAX_SIGMA_Y, sigma_y * math.sqrt(copies)))
+    pixels = pixels[:, :copies] if grey else pixels
+    return _finished(_sample(engine, spec, used, pixels, names, copies > 1, draw), grey), used, note
 
 
 def _remove_coloured(
@@ -107,26 +137,31 @@ def _remove_coloured(
     """In place. The prior knows only white noise, so it removes too much, and some is put back."""
     for photo in pixels:
         photo.copy_(filled(photo.cpu(), spec.operator.observed(photo)))
-    smoothed = _sample(engine, spec, denoiser, pixels.clone(), names, grey=False)
+    smoothed = _sample(engine, spec, denoiser, pixels.clone(), names)
     for photo, smooth in zip(pixels, smoothed, strict=True):
         photo -= noise.part_of(photo.cpu() - smooth.cpu()).to(photo)
 
 
 def _sample(
-    engine: Engine, spec: Spec, used: Spec, pixels: Tensor, names: Sequence[str], grey: bool
+    engine: Engine,
+    spec: Spec,
+    used: Spec,
+    pixels: Tensor,
+    names: Sequence[str],
+    copied: bool = False,
+    draw: int = 0,
 ) -> Tensor:
-    """The recipe of `used` with the prior of `spec`, for white noise. `pixels` is used up."""
-    prior, sigma, operator = engine.prior(spec), 2 * used.sigma_y, used.operator
+    """The recipe of `used` with the prior of `spec`, for white noise. `pixels` is used up.
+
+    If they are `copied`, their channels are one grey picture's.
+    """
+    prior, scale = engine.prior(spec), used.operator.scale
     y, (h, w) = pixels.to(engine.device).mul_(2).sub_(1), pixels.shape[-2:]
-    if grey and sigma:
-        # Three copies of one channel have noise √3·σ in brightness and none in colour. The
-        # prior expects white noise, so colour gets as much, which `_finished` removes.
-        z = Streams(spec.seed, names, "measurement").normal(y)
-        y.add_(z.sub_(z.mean(1, keepdim=True)), alpha=sigma)
-        del z
+    if copied and used.sigma_y:
+        with_colour_noise(y, 2 * used.sigma_y, Streams(spec.seed, names, "measurement"))
     with engine.metered(prior):
-        restored = solve(used, prior, Problem(operator, operator.observe(y, sigma), sigma), names)
-    return restored[..., : h * operator.scale, : w * operator.scale]
+        restored = solve(used, prior, observed(used, y), names, draw=draw)
+    return restored[..., : h * scale, : w * scale]
 
 
 def _finished(pixels: Tensor, grey: bool) -> Tensor:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 
 import torch
@@ -24,11 +25,16 @@ def solve(
     problem: Problem,
     names: Sequence[str],
     watch: Callable[[State], None] | None = None,
+    draw: int = 0,
 ) -> Tensor:
-    """The restored batch on the [0, 1] scale, unclipped. `watch` sees every state."""
+    """The restored batch on the [0, 1] scale, unclipped. `watch` sees every state.
+
+    Each `draw` is another sample for the same measurement.
+    """
 
     def sample(part: Problem, purpose: str) -> Tensor:
-        for state in spec.sampler.states(prior, part, Streams(spec.seed, names, purpose)):
+        streams = Streams(spec.seed, names, purpose + f" draw {draw}" * bool(draw))
+        for state in spec.sampler.states(prior, part, streams):
             if watch:
                 watch(state)
         if not torch.isfinite(state.x).all():
@@ -36,7 +42,8 @@ def solve(
         return (state.x + 1).div_(2)
 
     out, scale = problem.blank(), problem.operator.scale
-    if out[0, 0].numel() <= REGION**2 or not problem.operator.local:
+    divisible = problem.operator.local and problem.operator.image_shape is None
+    if out[0, 0].numel() <= REGION**2 or not divisible:
         return sample(problem, "sampling")
 
     out, calls = torch.zeros_like(out), prior.calls
@@ -45,7 +52,8 @@ def solve(
         prior.calls = calls  # the regions' calls together are one call on the whole image
         rows, columns = (slice(span.start // scale, span.stop // scale) for span in (ys, xs))
         operator, y = problem.operator.region(problem.y, rows, columns, problem.sigma)
-        part = sample(Problem(operator, y, problem.sigma), f"sampling {ys.start} {xs.start}")
+        region = replace(problem, operator=operator, y=y, size=None)
+        part = sample(region, f"sampling {ys.start} {xs.start}")
         out[..., ys, xs].addcmul_(part[..., : len(down), : len(across)], torch.outer(down, across))
     return out
 

@@ -11,6 +11,7 @@ from nfcds.execution.protocol import Batch, evaluate_batch, is_grey, spec_for
 from nfcds.jobs.inputs import check_measurable
 from nfcds.jobs.scored import ScoredJob
 from nfcds.jobs.traces import Recorder
+from nfcds.metrics.posterior import MAPS
 from nfcds.metrics.spectra import error_spectrum
 from nfcds.operators.identity import Nothing
 
@@ -32,6 +33,7 @@ class Evaluation(ScoredJob):
 
     def files(self, source: Source) -> list[str]:
         kinds = ["images", "degraded", "reference"] if source.name in self.ranks else ["images"]
+        kinds += MAPS if self.spec.samples > 1 else ()
         trace = [f"traces/{source.name}.npz"] if self._traced(source) else []
         return [f"{kind}/{source.name}.png" for kind in kinds] + trace
 
@@ -44,6 +46,8 @@ class Evaluation(ScoredJob):
             pictures = {"images": outcome.restored}
             if self.keeps_given or source.name in self.ranks:
                 pictures |= {"degraded": outcome.degraded, "reference": outcome.reference}
+            if self.spec.samples > 1:
+                pictures |= {name: getattr(outcome, name) for name in MAPS}
             if self._traced(source):
                 goal = outcome.restored if generated else photo.pixels
                 self.folder.write(f"traces/{source.name}.npz", recorder.npz(i, goal))

@@ -11,6 +11,8 @@ from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs, Source, find_inputs
 from nfcds.data.pairing import find_pairs, trimmed
 from nfcds.errors import UserError, naming, require
+from nfcds.execution.problems import check_pictured, check_simulated
+from nfcds.execution.restoring import reads_tables, with_own_tables
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,10 @@ def check_measurable(spec: Spec, inputs: Inputs) -> None:
     if inputs.partner_paths:
         measurements = [source.partner for source in inputs.sources if source.partner]
         check_sizes(spec, replace(inputs, sources=measurements))
-        spec.operator.observe(torch.zeros(1, 3, 1, 1), 0)
+        check_pictured(spec, measurements[0].size)
+        for source in measurements if reads_tables(spec) else ():
+            with naming(source.path):
+                with_own_tables(spec, source.raster().coding)
         return
     require(
         not spec.estimates_noise,
@@ -89,6 +94,9 @@ def check_measurable(spec: Spec, inputs: Inputs) -> None:
         "so give a number",
     )
     check_sizes(spec, inputs)
+    for source in {source.size: source for source in inputs.sources}.values():
+        with naming(source.path):
+            check_simulated(spec, source.size, source.name)
 
 
 def check_scorable(spec: Spec, inputs: Inputs) -> None:

@@ -8,16 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs, Source
 from nfcds.data.formats import encoded
 from nfcds.data.ranges import EIGHT_BITS
-from nfcds.errors import UserError, naming
+from nfcds.errors import UserError, naming, require
 from nfcds.execution.damaged import Damaged, Mended, for_restoring, restore_rasters
 from nfcds.execution.engine import Engine
+from nfcds.execution.problems import check_pictured
+from nfcds.execution.restoring import reads_tables
 from nfcds.jobs.job import Job
+from nfcds.metrics.posterior import MAPS
 from nfcds.operators.masking import Masking
 from nfcds.results.restored import Restored
 from nfcds.runs.folder import result_key
@@ -47,13 +48,17 @@ class Restoration(Job):
         return self.spec.operator.scale
 
     def check(self) -> None:
-        self.spec.operator.observe(torch.zeros(1, 3, 1, 1), 0)
+        check_pictured(self.spec, self.inputs.sources[0].size)
         for source in self.inputs.sources:
-            if self._masked or source.pages > 1:
+            if self._masked or source.pages > 1 or reads_tables(self.spec):
                 self._damaged(source)
+        names = Counter(name for source in self.inputs.sources for name in self.files(source))
+        ((name, count),) = names.most_common(1)
+        require(count == 1, f"with samples, two results would both be {name}: rename that folder")
 
     def files(self, source: Source) -> list[str]:
-        return [f"{source.name}{source.suffix}"]
+        folders = ["", *(f"{name}/" for name in MAPS if self.spec.samples > 1)]
+        return [f"{folder}{source.name}{source.suffix}" for folder in folders]
 
     def open(self, overwrite: bool = False) -> None:
         folder, today = self.folder, self.spec
@@ -132,7 +137,9 @@ class Restoration(Job):
         results = [self._result(*each) for each in zip(sources, items, mended, strict=True)]
         del items
         for source, each in zip(sources, mended, strict=True):
-            self.folder.write(self.files(source)[0], encoded(each.raster))
+            rasters = each.raster, *each.maps.values()
+            for name, raster in zip(self.files(source), rasters, strict=True):
+                self.folder.write(name, encoded(raster))
         return results
 
     def _result(self, source: Source, item: Damaged, mended: Mended) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from nfcds.errors import require
 from nfcds.execution.devices import devices
 from nfcds.jobs.job import Job
 from nfcds.metrics.distances import distances, feature_network
+from nfcds.metrics.posterior import COLUMNS
 from nfcds.metrics.scores import MAX_PSNR, SCORES
 from nfcds.reports.files import write_page
 from nfcds.reports.tables import csv
@@ -82,11 +83,12 @@ class ScoredJob(Job):
         sources = self.inputs.sources
         results: list[Any] = [self.result(source) for source in sources]
         assert None not in results, "a finished run has a result for every image"
-        rows = pd.DataFrame(results, columns=[*SCORES, "nfe", "seconds"])
+        columns = [*SCORES, *(name for name in COLUMNS if name in results[0])]
+        rows = pd.DataFrame(results, columns=[*columns, "nfe", "seconds"])
         rows["psnr"] = rows["psnr"].clip(upper=MAX_PSNR)
         rows.insert(0, "image", [source.name for source in sources])
         # A score that is newer than some of the results has no mean.
-        means = {s: rows[s].mean() if all(s in r for r in results) else math.nan for s in SCORES}
+        means = {s: rows[s].mean() if all(s in r for r in results) else math.nan for s in columns}
         summary = {
             "format_version": FORMAT_VERSION,
             "images": len(rows),
@@ -95,6 +97,7 @@ class ScoredJob(Job):
             "nfe": int(rows["nfe"].max()),
             "seconds": rows["seconds"].sum(),
             **self.description(),
+            **self.ran_on,
             "lpips_network": self.spec.metrics.lpips,
             "scored_on": "8-bit" if self.spec.metrics.rounded else "float",
             "channel": self.spec.metrics.channel,
@@ -103,7 +106,7 @@ class ScoredJob(Job):
             "version": nfcds.__version__,
             "inputs_digest": digest(self.inputs.digests),
         }
-        self.folder.write("metrics.csv", csv(rows[["image", *SCORES]]))
+        self.folder.write("metrics.csv", csv(rows[["image", *columns]]))
         self.folder.write("summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
         return Run(self.folder.path)
 

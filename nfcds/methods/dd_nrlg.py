@@ -3,8 +3,8 @@ from typing import ClassVar, Literal
 
 from torch import Tensor
 
-from nfcds.errors import require
-from nfcds.sampling.method import Method, Noise, mix, require_fraction
+from nfcds.operators.base import Tier
+from nfcds.sampling.method import Method, Noise, mix, require_fraction, require_not_negative
 from nfcds.sampling.state import Prediction, Problem, Step
 
 
@@ -19,13 +19,14 @@ class DDNRLG(Method):
     """
 
     default_filter: ClassVar[str] = "nfcds"
+    needs = Tier.LINEAR
 
     mu: float = 1.0
     zeta: float = 1.0
     direction: Literal["refined", "raw"] = "refined"
 
     def __post_init__(self) -> None:
-        require(self.mu >= 0, f"method.mu must not be negative, not {self.mu}")
+        require_not_negative(mu=self.mu)
         require_fraction(zeta=self.zeta)
 
     def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from nfcds.methods.ddrm import DDRM
+from nfcds.operators.base import Operator, Tier
 from nfcds.sampling.method import Method, Noise, mix, require_fraction
 from nfcds.sampling.state import Prediction, Problem, Step
 
@@ -20,6 +21,10 @@ class DDNM(Method):
 
     def __post_init__(self) -> None:
         require_fraction(eta=self.eta)
+
+    @classmethod
+    def suits(cls, operator: Operator, noisy: bool) -> bool:
+        return operator.tier >= (DDRM.needs if noisy else Tier.LINEAR)
 
     def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
         if problem.sigma:

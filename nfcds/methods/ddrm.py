@@ -3,7 +3,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from nfcds.sampling.method import Method, Noise, require_fraction, root
+from nfcds.operators.base import Tier
+from nfcds.sampling.method import Method, Noise, every_multiple, require_fraction, root
 from nfcds.sampling.state import Level, Prediction, Problem, Step
 
 
@@ -14,6 +15,8 @@ class DDRM(Method):
     Each singular value s follows one of three rules: the measurement is cleaner than the next
     state (s·v′ > σ), it is noisier, or it says nothing (s = 0).
     """
+
+    needs = Tier.SPECTRAL
 
     eta: float = 0.85
     eta_b: float = 1.0
@@ -41,8 +44,7 @@ class DDRM(Method):
         return predicted, weigh(z, fresh, null=self.eta)
 
     def timesteps(self, steps: int, total: int) -> list[int]:
-        # Every multiple of the stride: more than `steps` of them, unless `steps` divides `total`.
-        return [*reversed(range(0, total, total // steps)), -1]
+        return every_multiple(steps, total)
 
     def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
         ratio, operator = problem.sigma / level.v, problem.operator

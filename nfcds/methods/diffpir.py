@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from nfcds.errors import require
+from nfcds.operators.base import Tier
 from nfcds.sampling.method import Method, Noise, mix, require_fraction
 from nfcds.sampling.state import Level, Prediction, Problem, Step
 
@@ -17,6 +18,8 @@ class DiffPIR(Method):
     As in the authors' code, σ_y is on the [0, 1] scale here, and the run ends on the state at
     t = 0. They call the network there and discard the answer; we save that call.
     """
+
+    needs = Tier.LINEAR
 
     lam: float = 7.0
     zeta: float = 0.3

@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import torch
 from torch import Tensor
 
-from nfcds.errors import require
-from nfcds.sampling.method import Method, Noise
+from nfcds.operators.base import Tier
+from nfcds.sampling.method import Method, Noise, require_not_negative
 from nfcds.sampling.state import Prediction, Problem, Step
 
 
@@ -17,13 +18,14 @@ class IDPG(Method):
     μ is 1, or b′²/b² with a decaying `step_size`. No noise is injected.
     """
 
+    needs = Tier.LINEAR
+
     gamma: float = 8.0
     eta_tilde: float = 0.7
     step_size: Literal["constant", "decaying"] = "constant"
 
     def __post_init__(self) -> None:
-        require(self.gamma >= 0, f"method.gamma must not be negative, not {self.gamma}")
-        require(self.eta_tilde >= 0, f"method.eta_tilde must not be negative: {self.eta_tilde}")
+        require_not_negative(gamma=self.gamma, eta_tilde=self.eta_tilde)
 
     def delta(self, problem: Problem, step: Step) -> float:
         return step.next.alpha_bar**self.gamma if problem.sigma else 0.0
@@ -33,9 +35,12 @@ class IDPG(Method):
             return prediction.x0
         delta, eta = self.delta(problem, step), max(1e-4, self.eta_tilde * problem.sigma**2)
         mu = (step.next.b / step.now.b) ** 2 if self.step_size == "decaying" else 1.0
-        return problem.correct(
-            prediction.x0, lambda s: mu * ((1 - delta) * s / (s**2 + eta) + delta * s)
-        )
+
+        def gain(s: Tensor) -> Tensor:
+            plain = s / torch.where(s.max() ** 2 > 2, s.max() ** 2, 1)  # else Aᵀ would overshoot
+            return mu * ((1 - delta) * s / (s**2 + eta) + delta * plain)
+
+        return problem.correct(prediction.x0, gain)
 
     def noise(
         self, problem: Problem, prediction: Prediction, signal: Tensor, step: Step, z: Tensor

@@ -1,5 +1,5 @@
-"""The degradations A in y = Ax + σn, a file per family."""
+"""The forward models A in y = A(x) + σn, a file per family."""
 
-from nfcds.operators.base import Operator, TightFrame
+from nfcds.operators.base import Linear, Operator, Spectral, Tier, TightFrame
 
-__all__ = ["Operator", "TightFrame"]
+__all__ = ["Linear", "Operator", "Spectral", "Tier", "TightFrame"]

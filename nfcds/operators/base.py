@@ -1,19 +1,38 @@
-"""What a method may ask of a degradation."""
+"""What a method may ask of a forward model, in three tiers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import copy
+from enum import IntEnum
 
 import torch
 from torch import Tensor
 
 from nfcds.configurable import Configurable
+from nfcds.errors import UserError
+from nfcds.operators.constants import KEPT
+from nfcds.operators.krylov import Gain, gained, with_transpose
 
-Gain = Callable[[Tensor], Tensor]
-"""Maps a tensor of positive singular values to one factor each."""
+__all__ = ["Gain", "Linear", "Operator", "Shape", "Spectral", "Tier", "TightFrame"]
+
+Shape = tuple[int, int, int]
+
+
+class Tier(IntEnum):
+    """Each can do all that the one before it can."""
+
+    DIFFERENTIABLE = 0
+    LINEAR = 1
+    SPECTRAL = 2
 
 
 class Operator(Configurable, ABC):
-    """A linear map A = UΣVᵀ on batches (N, 3, H, W) of any size."""
+    """Any differentiable map from images (N, C, H, W) to measurements (N, …), real or complex.
+
+    One that also gives `back_project` is a linear map A = UΣVᵀ, of the spectral tier.
+    """
+
+    passing_state = (KEPT,)
 
     scale: int = 1
     """The image's sides over the measurement's."""
@@ -25,14 +44,43 @@ class Operator(Configurable, ABC):
     """Whether it downsamples with such gaps between its samples that Aᵀy is a grid of dots."""
     least_noise: float = 0.0
     """The σ_y below which a real picture should not be trusted."""
+    shows_noise: bool = True
+    """Whether the measurement's noise can be estimated from a degraded picture."""
+    distortion: float = 0.0
+    """The deviation of the error that it adds by rounding, on the scale of σ."""
+
+    signed: bool = False
+    """Whether a nonlinear one takes images on [−1, 1], and not on [0, 1]."""
+    image_shape: Shape | None = None
+    """(C, H, W), if it takes no other. `sized` sets it for the others."""
+    steepness: float | None = None
+    """Its Lipschitz constant, if that is known."""
+    default_method: str | None = None
+    """If it is not the tier's."""
 
     @abstractmethod
     def __call__(self, x: Tensor) -> Tensor:
-        """Ax."""
+        """A(x)."""
 
-    @abstractmethod
+    @property
+    def tier(self) -> Tier:
+        return Tier.SPECTRAL if self._gives("back_project") else Tier.DIFFERENTIABLE
+
+    @property
+    def invertible(self) -> bool:
+        """Whether it has a pseudo-inverse: A(A⁺A(x)) = A(x)."""
+        return self.tier >= Tier.LINEAR or self._gives("pseudo_inverse")
+
+    def _gives(self, name: str) -> bool:
+        inherited = getattr(Operator, name), getattr(Linear, name)
+        return getattr(type(self), name) not in inherited
+
     def back_project(self, y: Tensor, gain: Gain) -> Tensor:
         """V·gain(Σ)·Uᵀy, with nothing in the null space."""
+        raise UserError(
+            f"{type(self).__name__} is not linear, so it has no back-projection: "
+            "use method=daps, dps or red_diff"
+        )
 
     def adjoint(self, y: Tensor) -> Tensor:
         return self.back_project(y, lambda s: s)
@@ -44,6 +92,45 @@ class Operator(Configurable, ABC):
         """V·weight(Σ)·Vᵀx, with the factor `null` in the null space."""
         return self.back_project(self(x), lambda s: (weight(s) - null) / s).add_(null * x)
 
+    def transposed(self, x: Tensor, along: Callable[[Tensor], Tensor]) -> Tensor:
+        """Jᵀ·along(A(x)), with J the Jacobian at x."""
+        if self.tier >= Tier.LINEAR:
+            return self.adjoint(along(self(x)))
+        fitted = torch.is_grad_enabled() and x.requires_grad
+        with torch.enable_grad():
+            y = self(x := x if fitted else x.detach().requires_grad_())
+        return torch.autograd.grad(y, x, along(y), create_graph=fitted)[0]
+
+    def first_guess(self, y: Tensor) -> Tensor:
+        """A nonlinear one's answer with no prior: its pseudo-inverse, or else grey."""
+        grey = 0.0 if self.signed else 0.5
+        return self.pseudo_inverse(y) if self.invertible else self._zeros(y) + grey
+
+    def project(self, x: Tensor, y: Tensor) -> Tensor:
+        """The image nearest to x that is measured as y, or x if there is no telling."""
+        return self.pseudo_inverse(y - self(x)).add_(x) if self.tier >= Tier.LINEAR else x
+
+    def channels_taken(self, offered: int) -> int:
+        """Of an image that has so many. With 1, each channel is measured by itself."""
+        return self.image_shape[0] if self.image_shape else offered
+
+    def shape_behind(self, y: Tensor) -> Shape | None:
+        """That of the images which a batch y measures, if it can tell."""
+        return self.image_shape
+
+    def sized(self, like: Tensor) -> "Operator":
+        """The operator for images of this shape and device, which y alone does not tell."""
+        if self._gives("back_project"):
+            return self
+        sized = copy(self)
+        object.__setattr__(sized, "image_shape", tuple(like.shape[1:]))
+        return sized
+
+    def _zeros(self, y: Tensor) -> Tensor:
+        if self.image_shape is None:
+            raise UserError(f"{type(self).__name__} needs image_shape, or a call of sized(images)")
+        return torch.zeros(len(y), *self.image_shape, device=y.device)
+
     def for_images(self, names: Sequence[str]) -> "Operator":
         """The operator for a batch of these images, if each has a degradation of its own."""
         return self
@@ -53,7 +140,10 @@ class Operator(Configurable, ABC):
         return ""
 
     def picture(self, y: Tensor) -> Tensor:
-        """The measurement as something to look at, with the image's size."""
+        """The measurement as something to look at. Unless it has the image's size, the answer
+        with no prior is shown."""
+        if y.ndim != 4 or self.scale == 1:
+            return y
         return y.repeat_interleave(self.scale, -2).repeat_interleave(self.scale, -1)
 
     def observe(self, pixels: Tensor, sigma: float) -> Tensor:
@@ -71,7 +161,37 @@ class Operator(Configurable, ABC):
         return self, self.observe(y[..., rows, columns], sigma)
 
 
-class TightFrame(Operator):
+class Linear(Operator):
+    """A linear map, which needs only A. Its adjoint comes from autograd, unless it gives one."""
+
+    iterations: int = 128
+    """The most that one back-projection may take."""
+
+    @property
+    def tier(self) -> Tier:
+        return max(super().tier, Tier.LINEAR)
+
+    def adjoint(self, y: Tensor) -> Tensor:
+        with torch.enable_grad():
+            measured = self(x := self._zeros(y).requires_grad_())
+        return with_transpose(y, torch.autograd.grad(measured, x, y.detach())[0], self)
+
+    def back_project(self, y: Tensor, gain: Gain) -> Tensor:
+        return gained(self, self.adjoint, y, gain, self.iterations)
+
+
+class Spectral(Linear):
+    """A linear map with a known SVD, so that any gain is exact and cheap."""
+
+    @abstractmethod
+    def back_project(self, y: Tensor, gain: Gain) -> Tensor:
+        """V·gain(Σ)·Uᵀy, with nothing in the null space."""
+
+    def adjoint(self, y: Tensor) -> Tensor:
+        return Operator.adjoint(self, y)
+
+
+class TightFrame(Spectral):
     """An operator whose singular values are all the same, or zero: it needs only A and Aᵀ."""
 
     singular_value: float = 1.0
@@ -82,4 +202,4 @@ class TightFrame(Operator):
 
     def back_project(self, y: Tensor, gain: Gain) -> Tensor:
         s = torch.tensor(self.singular_value, dtype=torch.float64)
-        return self.adjoint(y) * (gain(s) / s).to(y.dtype)
+        return self.adjoint(y) * (gain(s) / s).to(y.real.dtype)

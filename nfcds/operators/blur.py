@@ -11,12 +11,13 @@ from torch import Tensor
 
 from nfcds.data.kernels import MAX_SIDE, Kernel, read_kernel
 from nfcds.errors import require
-from nfcds.operators.base import Gain, Operator
+from nfcds.operators.base import Gain, Spectral
 from nfcds.operators.circular import CUTOFF, LEAST_NOISE, multiplied, with_margin, wrapped
+from nfcds.operators.constants import per_grid
 
 
 @dataclass(frozen=True)
-class Blur(Operator):
+class Blur(Spectral):
     """Centred, circular convolution of each channel.
 
     Attributes:
@@ -75,6 +76,7 @@ class Blur(Operator):
     def observe(self, pixels: Tensor, sigma: float) -> Tensor:
         return with_margin(pixels, self.taps.shape, sigma, lambda y: self._transfer(y).abs() ** 2)
 
+    @per_grid
     def _transfer(self, like: Tensor) -> Tensor:
         """The kernel's DFT on the image's grid."""
         (rows, columns), (h, w) = self.taps.shape, like.shape[-2:]

@@ -10,9 +10,10 @@ from torch import Tensor
 
 from nfcds.data.kernels import read_kernel
 from nfcds.errors import require
-from nfcds.operators.base import Gain, Operator
+from nfcds.operators.base import Gain, Spectral
 from nfcds.operators.borders import mirror_to, mirrored
 from nfcds.operators.circular import CUTOFF, LEAST_NOISE, multiplied, with_margin, wrapped
+from nfcds.operators.constants import per_grid
 
 MAX_SCALE = 64
 MOST_RIPPLE = 0.5
@@ -34,7 +35,7 @@ DESCRIPTIONS = {
 
 
 @dataclass(frozen=True)
-class Downsampling(Operator):
+class Downsampling(Spectral):
     """Filtering and decimation.
 
     Attributes:
@@ -53,7 +54,7 @@ class Downsampling(Operator):
         object.__setattr__(self, "least_noise", self._form.least_noise)
 
     @cached_property
-    def _form(self) -> Operator:
+    def _form(self) -> Spectral:
         if self.kernel in DESCRIPTIONS:
             return _Resizing(self.scale, str(self.kernel))
         kernel = read_kernel(Path(self.kernel), self.which)
@@ -88,7 +89,7 @@ class Downsampling(Operator):
 
 
 @dataclass(frozen=True)
-class _Resizing(Operator):
+class _Resizing(Spectral):
     """Each axis is filtered and decimated, with mirrored borders.
 
     AAᵀ is then a convolution of the mirrored measurement, so an FFT applies any function of it and
@@ -122,7 +123,7 @@ class _Resizing(Operator):
 
     def back_project(self, y: Tensor, gain: Gain) -> Tensor:
         h, w = y.shape[-2:]
-        s = torch.outer(self._singular_values(h), self._singular_values(w)[: w + 1])
+        s = torch.outer(*self._spectra(y))
         spectrum = torch.fft.rfft2(mirror_to(y, 2 * h, 2 * w)) * (gain(s) / s).to(y)
         return self.adjoint(torch.fft.irfft2(spectrum, (2 * h, 2 * w))[..., :h, :w])
 
@@ -132,6 +133,13 @@ class _Resizing(Operator):
         size = length * self.scale
         positions = mirrored(first, size + first + len(taps), size, device)
         return [(tap, positions[q : q + size : self.scale]) for q, tap in enumerate(taps.tolist())]
+
+    @per_grid
+    def _spectra(self, y: Tensor) -> tuple[Tensor, Tensor]:
+        """The singular values down and across. Only the CPU is sure to have float64."""
+        (h, w), dtype = y.shape[-2:], torch.float64 if y.is_cpu else y.dtype
+        down, across = (self._singular_values(side).to(dtype).to(y.device) for side in (h, w))
+        return down, across[: w + 1]
 
     def _singular_values(self, length: int) -> Tensor:
         """Along one axis, at the 2·length frequencies of the mirrored measurement."""
@@ -144,7 +152,7 @@ class _Resizing(Operator):
 
 
 @dataclass(frozen=True)
-class _Convolving(Operator):
+class _Convolving(Spectral):
     """Circular convolution with any kernel, and decimation. AAᵀ is circulant.
 
     A kernel with odd sides is centred on each block's first pixel, as in USRNet and DPIR. One with
@@ -178,11 +186,13 @@ class _Convolving(Operator):
             pixels, reach, sigma, lambda y: (self.scale * self._singular_values(y)) ** 2
         )
 
+    @per_grid
     def _wrapped(self, y: Tensor) -> Tensor:
         row, column = (n // 2 if n % 2 else (n + self.scale) // 2 - 1 for n in self.taps.shape)
         size = y.shape[-2] * self.scale, y.shape[-1] * self.scale
         return wrapped(self.taps, (row, column), size, y)
 
+    @per_grid
     def _singular_values(self, y: Tensor) -> Tensor:
         """At each frequency of the measurement, the RMS of those that fold onto it."""
         h, w = y.shape[-2:]

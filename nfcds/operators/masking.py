@@ -15,6 +15,7 @@ from torch import Tensor
 from nfcds.data.masks import Marks, Mask, MaskFolder, check_mask_size, read_mask
 from nfcds.errors import UserError, require
 from nfcds.operators.base import Operator, TightFrame
+from nfcds.operators.constants import per_grid
 
 
 class Masking(TightFrame):
@@ -23,7 +24,11 @@ class Masking(TightFrame):
     local = True
 
     def __call__(self, x: Tensor) -> Tensor:
-        return x * self.observed(x).to(x.device)
+        return x * self._kept(x)
+
+    @per_grid
+    def _kept(self, like: Tensor) -> Tensor:
+        return self.observed(like).to(like.device)
 
     def adjoint(self, y: Tensor) -> Tensor:
         return self(y)

@@ -55,7 +55,7 @@ class Sensing(TightFrame):
         lengths = [1 << bit for bit in reversed(range(count.bit_length())) if count >> bit & 1]
         runs = []
         for run in x.flatten(-2).split(lengths, -1):
-            kept = _selection(run.shape[-1], self.ratio, self.seed).to(x.device)
+            kept = _selection(run.shape[-1], self.ratio, self.seed, x.device)
             runs.append(_hadamard(run * kept) if transposed else _hadamard(run) * kept)
         return torch.cat(runs, -1).view(x.shape)
 
@@ -63,7 +63,7 @@ class Sensing(TightFrame):
         """The smaller blocks at the borders have matrices of their own."""
         out = torch.empty_like(x)
         for (ys, h), (xs, w) in product(*map(_block_spans, x.shape[-2:])):
-            matrix = _orthogonal_rows(h * w, self.ratio, self.seed).to(x)
+            matrix = _orthogonal_rows(h * w, self.ratio, self.seed, x.device).to(x.dtype)
             blocks = x[..., ys, xs].unfold(2, h, h).unfold(3, w, w)
             mixed = blocks.flatten(-2) @ (matrix if transposed else matrix.T)
             out[..., ys, xs] = mixed.view(blocks.shape).transpose(3, 4).flatten(4).flatten(2, 3)
@@ -86,17 +86,19 @@ def _hadamard(x: Tensor) -> Tensor:
 
 
 @lru_cache(maxsize=32)
-def _selection(length: int, ratio: float, seed: int) -> Tensor:
+def _selection(length: int, ratio: float, seed: int, device: torch.device) -> Tensor:
     others = 1 + torch.randperm(length - 1, generator=torch.Generator().manual_seed(seed))
     kept = torch.arange(length) == 0
     kept[others[: max(0, int(length * ratio) - 1)]] = True
-    return kept
+    return kept.to(device)
 
 
 @lru_cache(maxsize=8)
-def _orthogonal_rows(size: int, ratio: float, seed: int) -> Tensor:
+def _orthogonal_rows(size: int, ratio: float, seed: int, device: torch.device) -> Tensor:
     """A square matrix whose first rows are orthonormal and whose others are zero."""
     rows = max(1, int(size * ratio))
     gaussian = torch.randn(size, rows, generator=torch.Generator().manual_seed(seed))
     q, r = torch.linalg.qr(gaussian.double())
-    return torch.cat([(q * r.diagonal().sign()).T, q.new_zeros(size - rows, size)]).float()
+    return (
+        torch.cat([(q * r.diagonal().sign()).T, q.new_zeros(size - rows, size)]).float().to(device)
+    )

@@ -1,17 +1,14 @@
 """Conjugate gradients, for the few systems that no transform diagonalises."""
 
-from collections.abc import Callable
-
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
 from nfcds.operators.base import Operator
+from nfcds.operators.krylov import Map
 
-Linear = Callable[[Tensor], Tensor]
 
-
-def conjugate_gradients(apply: Linear, target: Tensor, iterations: int) -> Tensor:
+def conjugate_gradients(apply: Map, target: Tensor, iterations: int) -> Tensor:
     """Approaches the u with apply(u) = target from zero, for each image of the batch by itself."""
 
     def dot(a: Tensor, b: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """Weights in, noise predictor out."""
 
 from nfcds.priors.base import Prior
+from nfcds.priors.denoiser import Denoiser
 
-__all__ = ["Prior"]
+__all__ = ["Denoiser", "Prior"]

@@ -1,8 +1,9 @@
 """What the loop asks of a diffusion prior."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any
 
@@ -11,27 +12,32 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from nfcds.configurable import Configurable
+from nfcds.errors import require
 from nfcds.priors.tiling import Tiling
+from nfcds.sampling.levels import LINEAR_ALPHA_BAR
+from nfcds.sampling.state import Level
 
 # Pixels per call: a CPU is fastest while activations fit its cache, a GPU when it is kept full.
 CPU_BATCH_PIXELS = 12 * 32**2
 GPU_BATCH_PIXELS = 16 * 256**2
 MPS_BATCH_PIXELS = 4 * 256**2  # it runs in float32, in memory that the system needs too
 
-LINEAR_ALPHA_BAR = (1 - torch.linspace(1e-4, 0.02, 1000, dtype=torch.float64)).cumprod(0)
-
 
 class Prior(Configurable, nn.Module, ABC):
     """Predicts the noise in images of any size. A subclass gives `size` and `predict`."""
 
-    passing_state = ("batch_size", "calls", "on_tiles", "recomputes", "training")
+    passing_state = ("batch_size", "calls", "on_tiles", "recomputes", "training", "_warm")
 
     size: int
+    channels: int = 3
+    """With 1, it sees each channel of an image by itself."""
     revision: str = ""
     """Identifies the weights, so that a resumed run can tell if they changed."""
 
     continuous: bool = False
     """Whether `predict` also takes a fractional t, as a tensor. It helps in fitting the levels."""
+    any_level: bool = False
+    """Whether schedules should leave their levels as they are, and not round them to a t."""
 
     any_size: bool = False
     """Whether `predict` also takes larger tiles, whose sides are multiples of 16."""
@@ -42,6 +48,7 @@ class Prior(Configurable, nn.Module, ABC):
         self.calls = 0
         self.recomputes = False  # activations are made again for the gradient, to save memory
         self.on_tiles: Callable[[int], object] | None = None
+        self._warm: set[torch.device] = set()
 
     @cached_property
     def alpha_bar(self) -> Tensor:
@@ -55,9 +62,13 @@ class Prior(Configurable, nn.Module, ABC):
         below = min(int(t.detach()), len(self.alpha_bar) - 2)
         return self.alpha_bar[below].lerp(self.alpha_bar[below + 1], (t - below).double()).float()
 
+    def time_of(self, level: Level) -> Any:
+        """The t that `predict` gets."""
+        return level.t
+
     @abstractmethod
     def predict(self, x: Tensor, t: int) -> Tensor:
-        """ε for a batch (N, 3, size, size) at timestep t."""
+        """ε for a batch (N, channels, size, size) at timestep t."""
 
     def predict_reusing(
         self, x: Tensor, t: int, deep: Tensor | None
@@ -68,6 +79,15 @@ class Prior(Configurable, nn.Module, ABC):
     def prepare(self, device: torch.device) -> None:
         """Gets ready to run on `device`. Anything slow belongs here, and not in the constructor."""
         self.to(device).eval().requires_grad_(False)
+
+    @torch.no_grad()
+    def warm_up(self, images: Tensor) -> None:
+        """One call that is not counted, so that a device's start-up is in nobody's timing."""
+        if images.device not in self._warm:
+            self._warm.add(images.device)
+            tiles = min(self.batch_size, len(images) * self.tiles(*images.shape[-2:]))
+            x = images.new_zeros(1 if images.is_cpu else tiles, self.channels, self.size, self.size)
+            self.predict(x, self.time_of(Level(0, float(self.alpha_bar[0])))).sum().item()
 
     def best_batch_size(self, device: torch.device) -> int:
         pixels = {"cpu": CPU_BATCH_PIXELS, "mps": MPS_BATCH_PIXELS}.get(
@@ -84,25 +104,33 @@ class Prior(Configurable, nn.Module, ABC):
     def forward(
         self, x: Tensor, t: int, kept: dict[int, Tensor | None] | None = None, tile: int = 0
     ) -> Tensor:
-        """`kept` collects each batch's deep features if it is empty, and else supplies them."""
-        numbers, tiling = count(), self.tiling(tile)
+        """`kept` collects each batch's deep features if it is empty, and else supplies them.
+
+        Under a gradient only the last batch keeps its activations, and the others make them again.
+        """
+        require(
+            self.channels in (1, x.shape[1]),
+            f"the prior is for images of {self.channels} channels, and these have {x.shape[1]}",
+        )
+        images, tiling = x.reshape(-1, self.channels, *x.shape[2:]), self.tiling(tile)
+        numbers, left = count(), len(images) * tiling.count(*x.shape[2:])
         if isinstance(t, Tensor) and not self.continuous:
             t = round(t.item())
 
-        def call(function: Callable, *arguments: Any) -> Any:
-            if self.recomputes:
-                return checkpoint(function, *arguments, use_reentrant=False)
-            return function(*arguments)
-
         def predict(tiles: Tensor) -> Tensor:
+            nonlocal left
+            work = len(tiles) * tiling.worth(*tiles.shape[-2:])
+            left -= work
+            again = self.recomputes or (tiles.requires_grad and left > 0)
+            call: Callable = partial(checkpoint, use_reentrant=False) if again else operator.call
             if kept is None:
                 epsilon = call(self.predict, tiles, t)
             else:
                 number = next(numbers)
                 epsilon, kept[number] = call(self.predict_reusing, tiles, t, kept.get(number))
             if self.on_tiles:
-                self.on_tiles(len(tiles) * tiling.worth(*tiles.shape[-2:]))
+                self.on_tiles(work)
             return epsilon
 
         self.calls += 1
-        return tiling.apply(predict, x, self.batch_size)
+        return tiling.apply(predict, images, self.batch_size).reshape(x.shape)

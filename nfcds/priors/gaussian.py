@@ -18,12 +18,18 @@ class GaussianPrior(Prior):
     continuous = True
 
     def __init__(
-        self, size: int = 32, mean: float = 0.0, variance: float = 0.25, knee: float = 8.0
+        self,
+        size: int = 32,
+        mean: float = 0.0,
+        variance: float = 0.25,
+        knee: float = 8.0,
+        channels: int = 3,
     ) -> None:
         super().__init__()
         require(2 <= size <= 4096, f"prior.size must be from 2 to 4096, not {size}")
         require(variance > 0 and knee > 0, "prior.variance and prior.knee must be positive")
-        self.size, self.mean = size, mean
+        require(1 <= channels <= 1024, f"prior.channels must be from 1 to 1024, not {channels}")
+        self.size, self.mean, self.channels = size, mean, channels
         shape = (1 + (radial_frequency(size, size) / knee) ** 2) ** -1.5
         self.power = torch.nn.Buffer(variance * shape / mean_power(shape, size))
 

@@ -22,6 +22,7 @@ from nfcds.errors import UserError, first_line, require
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
 from nfcds.figures.model import Pictures, Report, Take, metrics
+from nfcds.metrics.posterior import COLUMNS, COVERAGE, OF_MEAN
 from nfcds.metrics.scores import MAX_PSNR, SCORES, number, titles
 from nfcds.metrics.spectra import FREQUENCIES
 from nfcds.runs.folder import RunFolder, result_key
@@ -95,8 +96,9 @@ class Run:
 
     @property
     def metrics(self) -> pd.DataFrame:
-        """A row per image, with its name and scores."""
-        return self.scores.reset_index()
+        """A row per image, with its name and scores, and what several samples add to them."""
+        further = [name for name in COLUMNS if self.finished and name in self._table]
+        return (self.scores.join(self._table[further]) if further else self.scores).reset_index()
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -129,6 +131,9 @@ class Run:
         summary = self.summary
         line = {key: summary[key] for key in ("task", "recipe", "images")}
         line |= {t: number(summary.get(s), s) for s, t in titles(summary["lpips_network"]).items()}
+        if (share := summary.get(COVERAGE)) is not None:
+            of_mean = number(summary[OF_MEAN.format("psnr")], "psnr")
+            line |= {"PSNR of the mean": of_mean, "within 2 deviations": f"{share:.1%}"}
         if network := summary.get("feature_network"):
             line |= {f"{k.upper()} ({network})": f"{summary[k]:.4g}" for k in ("fid", "kid")}
         return pd.DataFrame([line | {"seconds": f"{summary['seconds']:.1f}"}])

@@ -2,16 +2,27 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from torch import Tensor
 
 from nfcds.configurable import Configurable
 from nfcds.errors import require
+from nfcds.operators.base import Operator, Tier
+from nfcds.sampling.levels import on_timesteps
 from nfcds.sampling.state import Level, Prediction, Problem, Step
 
 Noise = tuple[Tensor | float, Tensor | float]
 """The predicted and the fresh part of the noise to inject. A part that is absent is 0."""
+
+
+class Denoise(Protocol):
+    """One call of the prior."""
+
+    @property
+    def alpha_bar(self) -> Tensor: ...
+
+    def __call__(self, x: Tensor, level: Level) -> Prediction: ...
 
 
 class Method(Configurable, ABC):
@@ -20,6 +31,20 @@ class Method(Configurable, ABC):
     default_filter: ClassVar[str] = "none"
     needs_gradient: ClassVar[bool] = False
     """If true, `correct` may differentiate the prediction with respect to `prediction.x`."""
+    needs: ClassVar[Tier] = Tier.DIFFERENTIABLE
+    """The least that the operator must be."""
+
+    @classmethod
+    def suits(cls, operator: Operator, noisy: bool) -> bool:
+        return operator.tier >= cls.needs
+
+    @property
+    def calls_per_step(self) -> int:
+        """Those that `predict` makes."""
+        return 1
+
+    def predict(self, denoise: Denoise, x: Tensor, step: Step) -> Prediction:
+        return denoise(x, step.now)
 
     @abstractmethod
     def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
@@ -36,6 +61,10 @@ class Method(Configurable, ABC):
         stride = total // steps
         return [*range((steps - 1) * stride, -1, -stride), -1]
 
+    def levels(self, steps: int, alpha_bar: Tensor) -> list[Level]:
+        """The published grid, for a method whose levels lie between the prior's timesteps."""
+        return on_timesteps(alpha_bar, self.timesteps(steps, len(alpha_bar)))
+
     def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
         """The published first state."""
         return z
@@ -49,6 +78,21 @@ def root(x: Any) -> Any:
 def mix(direction: Tensor, z: Tensor, zeta: float) -> Noise:
     """√(1−ζ)·direction and √ζ·z."""
     return root(1 - zeta) * direction, root(zeta) * z
+
+
+def fresh_share(step: Step) -> Any:
+    """1 − (v′/v)²: the ζ of DDPM's ancestral step."""
+    return 1 - min(step.next.v / step.now.v, 1.0) ** 2
+
+
+def every_multiple(steps: int, total: int) -> list[int]:
+    """Of the stride: more than `steps` timesteps, unless `steps` divides `total`."""
+    return [*reversed(range(0, total, total // steps)), -1]
+
+
+def require_not_negative(**values: float) -> None:
+    for name, value in values.items():
+        require(value >= 0, f"method.{name} must not be negative, not {value}")
 
 
 def require_fraction(**values: float) -> None:

@@ -4,16 +4,17 @@ from abc import ABC, abstractmethod
 from collections import deque
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from nfcds.configurable import Configurable
 from nfcds.errors import require
+from nfcds.operators.base import Tier
 from nfcds.operators.solver import smooth_filling
 from nfcds.sampling.curves import Curves, as_curves, weighed_without_wrapping
 from nfcds.sampling.filters import Filter
+from nfcds.sampling.levels import levels_at, on_timesteps
 from nfcds.sampling.method import Method, root
 from nfcds.sampling.state import CLEAN, Level, Prediction, Problem, Step
 
@@ -34,14 +35,15 @@ class Schedule(Configurable, ABC):
             f"schedule.steps must be from 1 to {MAX_STEPS}, not {self.steps}",
         )
 
-    def plan(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Step]:
-        """A step per call of the prior."""
-        levels = self.levels(alpha_bar, method, sigma)
+    def plan(
+        self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool = True
+    ) -> list[Step]:
+        """The steps, on the prior's own timesteps if they must be `rounded`."""
+        levels = self.levels(alpha_bar, method, sigma, rounded)
         return [Step(i, len(levels) - 1, *pair) for i, pair in enumerate(pairwise(levels))]
 
-    def levels(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Level]:
-        timesteps = self.timesteps(alpha_bar, method, sigma)
-        return [Level(t, float(alpha_bar[t])) if t >= 0 else CLEAN for t in timesteps]
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
+        return on_timesteps(alpha_bar, self.timesteps(alpha_bar, method, sigma))
 
     @abstractmethod
     def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
@@ -82,9 +84,12 @@ class Published(Schedule):
     """The grid and the start of the method's authors."""
 
     def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
+        return method.timesteps(self.steps, len(alpha_bar))
+
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
         total = len(alpha_bar)
         require(self.steps <= total, f"schedule.steps is above the prior's {total} timesteps")
-        return method.timesteps(self.steps, total)
+        return method.levels(self.steps, alpha_bar)
 
     def start(
         self, problem: Problem, method: Method, noise_filter: Filter, step: Step, z: Tensor
@@ -171,27 +176,25 @@ class FromMeasurement(Schedule):
         v = (1 / alpha_bar - 1).sqrt()
         return [*(v - self.wanted(sigma)[:, None]).abs().argmin(1).tolist(), -1]
 
-    def levels(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[Level]:
-        """While they are being fitted they are not rounded, and t is interpolated in log v."""
-        if not (wanted := self.wanted(sigma)).requires_grad:
-            return super().levels(alpha_bar, method, sigma)
-        grid = (1 / alpha_bar - 1).log().clamp(max=30) / 2
-        logs = wanted.clamp(min=1e-12).log().clamp(grid[0], grid[-1])
-        above = torch.searchsorted(grid, logs.detach()).clamp(1, len(grid) - 1)
-        t: Any = above - (grid[above] - logs) / (grid[above] - grid[above - 1])
-        return [*map(Level, t.float(), torch.sigmoid(-2 * logs).float()), CLEAN]
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
+        """While they are being fitted they are never rounded."""
+        if not (wanted := self.wanted(sigma)).requires_grad and rounded:
+            return super().levels(alpha_bar, method, sigma, rounded)
+        return [*levels_at(alpha_bar, wanted), CLEAN]
 
     def start(
         self, problem: Problem, method: Method, noise_filter: Filter, step: Step, z: Tensor
     ) -> Tensor:
         # The back-projection brings noise of its own; z only tops it up to v.
         v, gain = step.now.v, problem.inverse_gain(step.now.v)
-        noise = problem.operator.weigh(
-            z, lambda s: root(1 - (problem.sigma * gain(s) / v) ** 2), null=1
-        )
-        noise = noise_filter(noise, replace(step, fresh=noise))
+        linear = problem.operator.tier >= Tier.LINEAR
+        if linear:
+            z = problem.operator.weigh(
+                z, lambda s: root(1 - (problem.sigma * gain(s) / v) ** 2), null=1
+            )
+        noise = noise_filter(z, replace(step, fresh=z))
         signal = problem.estimate(v)
-        if self.smoothing:
+        if self.smoothing and linear:
             signal = signal + smooth_filling(problem.operator, signal.detach(), self.smoothing)
         if self.on_start is not None:
             signal = signal + weighed_without_wrapping(signal, as_curves("", self.on_start))
@@ -234,8 +237,8 @@ class FromMeasurement(Schedule):
 
     def finish(self, problem: Problem, x0: Tensor, signal: Tensor) -> Tensor:
         if problem.sigma == 0:
-            return problem.correct(signal, lambda s: 1 / s)
-        if not self.closing:
+            return problem.project(signal)
+        if not self.closing or problem.operator.tier < Tier.LINEAR:
             return signal
         return problem.correct(signal, lambda s: s / (s**2 + (problem.sigma / self.closing) ** 2))
 

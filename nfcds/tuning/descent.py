@@ -4,20 +4,21 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from nfcds.config.overrides import Overrides
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Source
-from nfcds.errors import DivergedError, UserError, require
+from nfcds.errors import DivergedError, UserError, first_line, require
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
-from nfcds.execution.protocol import degrade
+from nfcds.execution.problems import degrade, observed
 from nfcds.metrics.scores import SCORES
 from nfcds.operators.identity import Nothing
 from nfcds.sampling.state import Problem
@@ -88,8 +89,11 @@ class Descent:
         pixels = len(names) * spec.calls * tiles * prior.size**2
         self.optimiser.zero_grad()
         prior.recomputes = pixels > KEPT_PIXELS
+        # Only the plain kernel of attention has a second derivative.
+        guided = spec.sampler.method.needs_gradient
+        attention = sdpa_kernel(SDPBackend.MATH) if guided else nullcontext()
         try:
-            with torch.enable_grad(), self.engine.metered(prior):
+            with torch.enable_grad(), attention, self.engine.metered(prior):
                 sampler = spec.sampler_with({each.key: each.argument for each in self.variables})
                 *_, last = sampler.states(prior, problem, Streams(spec.seed, names, "sampling"))
                 restored = ((last.x[..., : self.side, : self.side] + 1) / 2).clamp(0, 1)
@@ -143,8 +147,7 @@ class Descent:
         references = torch.stack(clean).to(self.engine.device)
         if not measured:
             return references, degrade(spec, references, names)
-        given, sigma = 2 * torch.stack(measured).to(references) - 1, 2 * spec.sigma_y
-        return references, Problem(spec.operator, spec.operator.observe(given, sigma), sigma)
+        return references, observed(spec, 2 * torch.stack(measured).to(references) - 1)
 
     def _pixels(self, index: int) -> tuple[Tensor, Tensor | None]:
         source = self.sources[index]
@@ -176,15 +179,19 @@ def check_fittable(spec: Spec, sources: Sequence[Source]) -> None:
         f"{spec.task_label} {spec.label} has nothing to fit",
     )
     require(not spec.estimates_noise, "a fit is for one noise level: give task.sigma_y")
-    require(
-        not spec.sampler.method.needs_gradient,
-        f"method={spec.method.label} takes gradients itself, which a fit cannot pass through",
-    )
+    require(spec.samples == 1, "a fit is for one sample: leave out samples")
     side = {"fit.crop": crop_side(spec, sources), "fit.batch": 1}
     probe = spec.changed({"prior": "gaussian", "metrics.lpips": "none"} | side)
     require(variables(probe), "every setting that could be fitted is fixed")
     descent = Descent(Engine(torch.device("cpu")), probe, sources[:1])
-    descent.gradients(0)
+    try:
+        descent.gradients(0)
+    except RuntimeError as error:
+        hint = "; a method must take its gradients with prediction.gradient"
+        raise UserError(
+            f"a fit cannot pass through {spec.task_label} {spec.label}"
+            f"{hint * spec.sampler.method.needs_gradient} ({first_line(error)})"
+        ) from None
     idle = descent.idle()
     require(
         not idle or not (spec.fit.settings or len(idle) == len(descent.variables)),

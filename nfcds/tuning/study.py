@@ -150,7 +150,7 @@ def _implied_by_fit(plain: Spec) -> Overrides:
     implied["sweep.baseline"] = UNFILTERED if plain.filter.name == "none" else BUILT_IN
     few = plain.schedule.kind != "paper" and "schedule.steps" not in plain.asked
     return implied | (
-        {"schedule.steps": CALLS_TO_FIT} if few and plain.calls > CALLS_TO_FIT else {}
+        {"schedule.steps": CALLS_TO_FIT} if few and plain.steps > CALLS_TO_FIT else {}
     )
 
 

@@ -97,7 +97,7 @@ def point_of(moved: Sequence[Variable]) -> Overrides:
 
 
 def _possible(spec: Spec) -> Iterator[Variable]:
-    calls, schedule = spec.calls, spec.sampler.schedule
+    calls, schedule = spec.steps, spec.sampler.schedule
     steps = [Step(index, calls, CLEAN, CLEAN) for index in range(calls)]
     for part in (spec.method, spec.filter, spec.schedule):
         for name, value in part.arguments.items():

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from nfcds.config.options import options
+from nfcds.config.parts import Part
 from nfcds.config.resolving import resolve
 from nfcds.config.rows import Preset, Row
 from nfcds.errors import UserError
@@ -15,6 +16,8 @@ def sections(*layers, **more):
 def test_every_combination_of_options_builds():
     groups = ("task", "method", "schedule")
     for task, method, schedule in product(*map(options, groups)):
+        if not Part.chosen("method", method).factory.suits(resolve({"task": task}).operator, True):
+            continue
         spec = resolve({"task": task, "method": method, "schedule": schedule})
         filtered = method == "dd_nrlg" and schedule != "fast_unfiltered"
         assert spec.filter.name == ("nfcds" if filtered else "none")

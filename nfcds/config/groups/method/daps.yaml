@@ -1,0 +1,2 @@
+name: daps
+_target_: nfcds.methods.daps.DAPS

@@ -1,0 +1,2 @@
+name: dps
+_target_: nfcds.methods.dps.DPS

@@ -1,0 +1,2 @@
+name: pigdm
+_target_: nfcds.methods.pigdm.PiGDM

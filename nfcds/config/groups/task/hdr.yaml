@@ -1,0 +1,3 @@
+name: hdr
+_target_: nfcds.operators.hdr.HDR
+sigma_y: 0.0

@@ -1,0 +1,3 @@
+name: jpeg
+_target_: nfcds.operators.jpeg.JPEG
+sigma_y: 0.0

@@ -1,0 +1,3 @@
+name: mri
+_target_: nfcds.operators.physics.MRI
+sigma_y: 0.0

@@ -1,0 +1,3 @@
+name: phase
+_target_: nfcds.operators.phase.Phase
+sigma_y: 0.0

@@ -1,0 +1,6 @@
+# The values that method=dps has outside schedule=paper.
+overrides:
+  [method=dps, task=sr, task.sigma_y=0.05, schedule=plain, sweep.sampler=gp, sweep.trials=10,
+  sweep.rule=balance, sweep.holdout=0]
+space:
+  method.scale: {low: 0.3, high: 3, log: true}

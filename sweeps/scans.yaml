@@ -1,0 +1,10 @@
+# The default for MRI and tomography. MRI's also serves any linear operator that has no known SVD.
+overrides:
+  [method=dd_nrlg, task.sigma_y=0.01, sweep.sampler=gp, sweep.trials=14, sweep.rule=balance,
+  sweep.holdout=0]
+studies: {task: [mri, tomography]}
+space:
+  schedule.v_start: {low: 0.2, high: 2, log: true}
+  schedule.v_end: {low: 0.03, high: 0.2, log: true}
+  filter.gain: {low: 0.3, high: 1.2}
+  filter.chroma: {low: 0, high: 1}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import scipy  # which loads `stats` only when it is used, since that takes a second
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from nfcds.metrics.scores import SCORES, number
 
@@ -63,9 +63,9 @@ class Difference:
         """
         if math.isnan(self.low):
             return FEWEST_IMAGES
-        reach = stats.norm.ppf((1 + CONFIDENCE) / 2)
+        reach = scipy.stats.norm.ppf((1 + CONFIDENCE) / 2)
         spread = (self.high - self.low) / (2 * reach) * self.images / math.sqrt(self.images - 1)
-        z = reach + stats.norm.ppf(POWER)
+        z = reach + scipy.stats.norm.ppf(POWER)
         gap = abs(self._sign * self.mean + margin)
         if z * spread > gap * math.sqrt(MOST_IMAGES):
             return math.inf
@@ -129,6 +129,6 @@ def _resampled_means(values: np.ndarray) -> np.ndarray:
         )
 
     images = (np.arange(count),)
-    return stats.bootstrap(
+    return scipy.stats.bootstrap(
         images, means, method="percentile", batch=1000, rng=0
     ).bootstrap_distribution

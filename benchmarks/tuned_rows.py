@@ -25,9 +25,9 @@ DEFAULTS = ["fast", "perceptual"]
 FITS = {
     "fit_perceptual": ["perceptual"],
     "fit_unfiltered": ["fast_unfiltered"],
-    "fit_sr task.scale=4": DEFAULTS,
-    "fit_sr task.scale=2": DEFAULTS,
-    "fit_sr task.scale=3": DEFAULTS,
+    "fit_x4": DEFAULTS,
+    "fit_x2": DEFAULTS,
+    "fit_x3": DEFAULTS,
     "fit_calls": DEFAULTS,
     "fit_damage": DEFAULTS,
     "fit_methods": [*DEFAULTS, "fast_unfiltered"],
@@ -35,16 +35,12 @@ FITS = {
 ON_REQUEST = ("fit_calls",)  # their rows serve only those who ask for that number of calls
 
 
-def folder(fit: str) -> Path:
-    return RUNS / fit.replace(" ", "_")
-
-
 def rows(fit: str) -> Iterator[Row]:
     """Complete ones: every value of the method, filter and schedule that is not the class's own."""
-    preset, found = read_preset(folder(fit) / "best.yaml"), {}
+    preset, found = read_preset(RUNS / fit / "best.yaml"), {}
     for winner in preset.values:
         if not winner.fitted:
-            sys.exit(f"in {folder(fit)}, a reference beat the fit for {winner.when}")
+            sys.exit(f"in {RUNS / fit}, a reference beat the fit for {winner.when}")
         for sigma_y in winner.sigma_y:
             spec = resolve(winner.when | {"task.sigma_y": sigma_y}, preset=preset)
             when = {"prior": spec.prior.label, "schedule": FITS[fit], "method": spec.method.name}
@@ -67,7 +63,7 @@ def rows(fit: str) -> Iterator[Row]:
 
 if __name__ == "__main__":
     for fit in FITS if sys.argv[1:] else ():
-        nfcds.fit(*fit.split(), *sys.argv[1:], out=folder(fit))
-    finished = [fit for fit in FITS if (folder(fit) / "best.yaml").exists()]
+        nfcds.fit(fit, *sys.argv[1:], out=RUNS / fit)
+    finished = [fit for fit in FITS if (RUNS / fit / "best.yaml").exists()]
     TABLE.write_text(HEADING + dump_yaml([row.as_dict() for fit in finished for row in rows(fit)]))
     print(f"{TABLE} has the rows of {len(finished)} of the {len(FITS)} fits.")

@@ -1,4 +1,4 @@
-# The default's rival: the same fits as in fit_sr.yaml, with no filter.
+# The default's rival: the same fits as in fit_x4.yaml, with no filter.
 overrides:
   [task=sr, filter=none, schedule=plain, fit.balance=0.12, fit.iterations=120, sweep.holdout=0.05]
 studies:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
-.PHONY: demo test test-scripts test-quality test-postgres test-wheel
+.PHONY: demo test test-scripts test-quality test-postgres test-slurm test-wandb test-wheel
 
 $(TOOLS): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -17,7 +17,7 @@ test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/pytest --quiet --numprocesses 2 -m "not quality"
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not quality and not wandb"
 
 test-scripts:  ## Lint the page's JavaScript and CSS. It needs Node.js.
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
@@ -27,6 +27,12 @@ test-quality: $(TOOLS)  ## Every method on every task, with the real prior.
 
 test-postgres: $(TOOLS)  ## The storage tests, against a PostgreSQL server of their own.
 	tests/with_postgres.sh $(BIN)/pytest --quiet tests/tuning/test_storage.py
+
+test-slurm: $(TOOLS)  ## Launches, failures and pre-emption, under a SLURM of their own.
+	tests/with_slurm.sh $(BIN)/pytest --quiet tests/execution/test_slurm.py
+
+test-wandb: $(TOOLS)  ## Online logging, against a stand-in for W&B's server.
+	$(BIN)/pytest --quiet --numprocesses 2 -m wandb
 
 test-wheel: $(TOOLS)  ## Build the wheel, and run it from another directory.
 	tests/from_wheel.sh $(abspath $(BIN))

@@ -8,9 +8,11 @@ from nfcds.errors import UnreadableError, UserError
 
 if TYPE_CHECKING:
     from nfcds.api.commands import evaluate, experiment, fit, restore_files, score, settings, sweep
+    from nfcds.api.fetching import fetch
     from nfcds.api.images import restore
     from nfcds.api.measurements import solve
     from nfcds.api.reporting import load, report
+    from nfcds.api.syncing import sync
     from nfcds.sampling.filters import NFCDS
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "UserError",
     "evaluate",
     "experiment",
+    "fetch",
     "fit",
     "load",
     "report",
@@ -28,6 +31,7 @@ __all__ = [
     "settings",
     "solve",
     "sweep",
+    "sync",
 ]
 __version__ = "0.2.0"
 
@@ -37,6 +41,8 @@ _HOMES = {
     "solve": "api.measurements",
     "load": "api.reporting",
     "report": "api.reporting",
+    "sync": "api.syncing",
+    "fetch": "api.fetching",
 }
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command beside a throwaway SLURM of two nodes, with NFCDS_TEST_SLURM set.
 # It needs Debian's slurmctld, slurmd, slurm-client and iproute2. This SLURM has no authentication,
-# so it lives in a network namespace that has only loopback.
+# so it lives in a network namespace that has only loopback, and all its processes end with this one.
 set -euo pipefail
 PATH="$PATH:/usr/sbin:/sbin"
 for program in slurmctld slurmd srun ip; do
@@ -10,7 +10,7 @@ done
 if [ -z "${NFCDS_TEST_SLURM:-}" ]; then
   as_root=()
   [ "$(id -u)" = 0 ] || as_root=(--map-root-user)
-  NFCDS_TEST_SLURM=1 exec unshare "${as_root[@]}" --net --uts "$0" "$@"
+  NFCDS_TEST_SLURM=1 exec unshare "${as_root[@]}" --net --uts --pid --mount-proc --kill-child "$0" "$@"
 fi
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo  # with 127.0.0.1 alone, getaddrinfo resolves nothing for SLURM
@@ -35,6 +35,7 @@ AuthInfo=cred_expire=5
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
+KillWait=2
 SlurmUser=root
 StateSaveLocation=$folder/state
 SlurmdSpoolDir=$folder/%n
@@ -54,16 +55,9 @@ PartitionName=all Nodes=ALL Default=YES PriorityTier=1
 PartitionName=urgent Nodes=ALL PriorityTier=2 PreemptMode=OFF
 END
 
-daemons=()
-stop() {
-  timeout 5 scancel --full --signal=KILL --user=root 2>/dev/null || true
-  kill "${daemons[@]}" 2>/dev/null || true
-  wait
-  rm -rf "$folder"
-}
-trap stop EXIT
-slurmctld -D &>> "$folder/log" & daemons+=($!)
-for node in one two; do slurmd -D -N $node &>> "$folder/log" & daemons+=($!); done
+trap 'rm -rf "$folder"' EXIT
+slurmctld -D &>> "$folder/log" &
+for node in one two; do slurmd -D -N $node &>> "$folder/log" & done
 for _ in {1..20}; do
   [ "$(timeout 2 sinfo -h -p all -t idle -o %D 2>/dev/null)" = 2 ] && { "$@"; exit; }
   sleep 0.5

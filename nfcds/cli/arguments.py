@@ -16,6 +16,8 @@ COMMANDS = {
     "experiment": ("FILE [IMAGE...]", "run a table, figure or ablation"),
     "score": ("OUTPUT... --reference IMAGE", "score anyone's outputs by our protocol"),
     "report": ("RUN...", "compare saved runs, paired by image, in one HTML file"),
+    "fetch": ("[FILE]", "download the weights that these settings need, for offline nodes"),
+    "sync": ("RUN...", "upload to W&B what was logged offline"),
 }
 SETTINGS = """\
 settings, as Hydra overrides (docs/settings.md has them all):
@@ -49,17 +51,19 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     require(command in COMMANDS, f"unknown command {command}: {suggest(command, COMMANDS)}")
 
     usage, about = COMMANDS[command]
-    parser = _parser(f"nfcds {command}", f"{usage} [KEY=VALUE...] [options]", about)
+    rest = "" if command == "sync" else " [KEY=VALUE...] [options]"
+    parser = _parser(f"nfcds {command}", usage + rest, about)
     add = parser.add_argument
     add("words", nargs="*", help=argparse.SUPPRESS)
-    add("--out", type=Path, help="the run folder (default: runs/COMMAND-DIGEST)")
-    add("--overwrite", action="store_true", help="replace the run that --out holds")
-    if command not in ("score", "report"):
+    if command not in ("fetch", "sync"):
+        add("--out", type=Path, help="the run folder (default: runs/COMMAND-DIGEST)")
+        add("--overwrite", action="store_true", help="replace the run that --out holds")
+    if command not in ("score", "report", "sync"):
         add("--preset", type=Path, help="a sweep's best.yaml, or a run's config.yaml")
         add("--config-dir", "-cd", type=Path, help="a folder of your own Hydra group options")
     if command in ("evaluate", "sweep", "fit", "experiment"):
         add("--measured", action="append", type=Path, help="real measurements of the images")
-    if command != "report":
+    if command not in ("report", "fetch", "sync"):
         add("--cfg", choices=["job"], help="print the resolved settings and stop")
     if command in ("restore", "evaluate"):
         add("-m", "--multirun", action="store_true", help="run each combination of key=a,b,...")

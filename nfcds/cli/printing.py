@@ -83,3 +83,12 @@ def check(estimate: Any) -> None:
 def report(found: Any) -> None:
     show(*found.tables)
     print(f"The report is {found.path}")
+
+
+def fetch(weights: pd.DataFrame) -> None:
+    show(weights)
+    print("They need no network now." if len(weights) else "These settings need no weights.")
+
+
+def sync(count: int) -> None:
+    print(f"Uploaded {count} run(s) to W&B." if count else "There is nothing left to upload.")

@@ -1,6 +1,7 @@
 """Undoing what libraries do to the whole process, which belongs to the caller."""
 
 import logging
+import os
 import signal
 import sys
 import threading
@@ -33,6 +34,19 @@ def quiet(*names: str) -> Iterator[None]:
     finally:
         for logger, level in levels.items():
             logger.setLevel(level)
+
+
+@contextmanager
+def environment(**values: str) -> Iterator[None]:
+    """It touches no other variable, which another thread may be reading."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 @contextmanager

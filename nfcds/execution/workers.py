@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -84,13 +85,13 @@ class Crew:
         up a device. If that fails, the caller's own last pass over the results meets the error.
         No task starts more workers than there are `pieces`, if their number is known.
         """
-        pool = ThreadPoolExecutor(1)
+        pool, context = ThreadPoolExecutor(1), copy_context()
 
         def dispatch(event: Any) -> None:
             if isinstance(event, int):
                 progress.advance(event)
             else:
-                pool.submit(on_event, event)
+                pool.submit(context.run, on_event, event)
 
         try:
             _everywhere(partial(_in_task, self, work, pieces), _Desk(dispatch))

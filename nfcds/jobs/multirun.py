@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from nfcds.config.recipe import FIT_WOULD_DO_BETTER
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.execution.workers import Crew, check_trainer
@@ -17,6 +18,7 @@ from nfcds.jobs.inputs import Paths, shared_inputs
 from nfcds.jobs.job import Job
 from nfcds.jobs.requeuing import overwriting
 from nfcds.reports.files import write_page
+from nfcds.reports.tracking import logged_in
 from nfcds.results.runs import Runs
 from nfcds.runs.folder import RunFolder, folder_names
 from nfcds.runs.identity import default_out
@@ -64,8 +66,9 @@ def run_jobs(
         )
     else:
         lots = groupby(enumerate(jobs), lambda e: (e[0] // MOST_OPEN, jobs[e[1]].spec.trainer))
-        for _, lot in lots:
-            results |= _run_together({name: jobs[name] for _, name in lot}, overwrite, out.name)
+        with logged_in([]):
+            for _, lot in lots:
+                results |= _run_together({name: jobs[name] for _, name in lot}, overwrite, out.name)
     say_where(job.ran_on for job in jobs.values())
     runs, folder = Runs(out, results), RunFolder(out)
     if kind.command == "evaluate":
@@ -79,7 +82,8 @@ def _run_together(jobs: Mapping[str, Job], overwrite: bool, group: str | None) -
 
     def finish(name: str) -> Any:
         job = jobs[name]
-        if job.command == "evaluate" and job.spec.origins:
+        worth_saying = job.command == "evaluate" or FIT_WOULD_DO_BETTER in job.spec.origins
+        if job.command != "score" and worth_saying and job.spec.origins:
             log.info("%s: %s.", job.spec.task_label, "; ".join(job.spec.origins))
         return job.finish(group)
 
@@ -90,4 +94,5 @@ def _run_together(jobs: Mapping[str, Job], overwrite: bool, group: str | None) -
             stack.enter_context(job.folder.locked())
             with overwriting(job.folder, overwrite, job.spec.request.typed) as afresh:
                 job.open(afresh)
+        stack.enter_context(logged_in(job.spec for job in jobs.values() if job.summary_files))
         return complete(jobs, crew, first.command, finish)

@@ -11,7 +11,13 @@ from nfcds.digests import file_digest
 from nfcds.errors import UserError, first_line, require
 from nfcds.priors.files import find
 
-WEIGHTS = ("diffusion_pytorch_model.safetensors", "diffusion_pytorch_model.bin")
+WEIGHTS = tuple(
+    f"diffusion_pytorch_model.{ending}"
+    for ending in (
+        *("safetensors", "bin", "safetensors.index.json"),  # the last lists shards
+        *("fp16.safetensors", "fp16.bin", "safetensors.index.fp16.json"),
+    )
+)
 SCHEDULER = ("scheduler_config.json", "scheduler/scheduler_config.json")
 INDEX = "model_index.json"
 AUTOENCODERS = ("vqvae", "vae")
@@ -70,9 +76,16 @@ def find_pipeline(source: str, revision: str | None) -> Pipeline:
     weights = find(source, [subfolder + name for name in WEIGHTS], revision)
     if weights is None:
         raise UserError(f"{source} has no weights: {WEIGHTS[0]} is missing")
+    names = (
+        set(_read_json(weights).get("weight_map", {}).values()) if weights.suffix == ".json" else ()
+    )
+    shards = {name: find(source, [subfolder + name], revision) for name in sorted(names)}
+    for name, shard in shards.items():
+        require(shard, f"{source} lacks the shard {name}")
     scheduler = find(top, SCHEDULER, revision)
     if folder.is_dir():
-        version = "-".join(file_digest(path) for path in (weights, config, scheduler) if path)
+        files = (weights, *shards.values(), config, scheduler)
+        version = "-".join(file_digest(path) for path in files if path)
     else:
         version = weights.parents[1 if subfolder else 0].name
     settings = _checked_scheduler(source, _read_json(scheduler) if scheduler else {})

@@ -36,7 +36,7 @@ class UNetPrior(Prior):
         compile: Whether to run it through `torch.compile`, with CUDA graphs on a GPU.
     """
 
-    continuous = True
+    continuous = any_size = True
     passing_state: ClassVar[Any] = (*Prior.passing_state, "auto_precision", "_compiled")
 
     def __init__(
@@ -105,7 +105,10 @@ class UNetPrior(Prior):
             self._set_up(x.device, dtype)
         layout = torch.channels_last if self.accelerate else torch.preserve_format
         # Filled on the device, since a copy from the host would wait for all queued work.
-        time = t.to(x.device) if isinstance(t, Tensor) else torch.full((), t, device=x.device)
+        fitted, number = getattr(t, "requires_grad", False), torch.as_tensor(t).item()
+        time = (
+            torch.as_tensor(t).to(x.device) if fitted else torch.full((), number, device=x.device)
+        )
         inputs = x.to(self.dtype, memory_format=layout), time
         network = self._compiled or self.network
         # Both are copied, since a CUDA graph's next replay overwrites them.
@@ -132,10 +135,12 @@ class UNetPrior(Prior):
         from diffusers.utils import logging
 
         logging.set_verbosity(logging.CRITICAL)
+        logging.disable_progress_bar()
         try:
             network, report = UNet2DModel.from_pretrained(
                 self.weights.parent,
-                use_safetensors=self.weights.suffix == ".safetensors",
+                use_safetensors=".safetensors" in self.weights.name,
+                variant="fp16" if ".fp16" in self.weights.name else None,
                 output_loading_info=True,
             )
         except (OSError, ValueError, RuntimeError) as error:

@@ -53,7 +53,11 @@ def _of_config(content: dict[str, Any]) -> Preset:
     }
     when = {key: flat[key] for key in ("task", "task.scale", *TUNED) if key in flat}
     overrides = {key: value for key, value in flat.items() if key not in filled}
-    return Preset(overrides=overrides, table=[Row(when=when, set=filled)])
+    row = Row(when=when, set=filled)
+    if any(isinstance(value, list) for value in filled.values()):  # fitted, so for this run alone
+        spec = Request((overrides,)).resolve()
+        row = Row(when=when | {"prior": spec.prior.label}, sigma_y={spec.sigma_y: filled})
+    return Preset(overrides=overrides, table=[row])
 
 
 def _as_overrides(row: Row) -> list[Overrides]:

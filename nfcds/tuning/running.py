@@ -38,6 +38,8 @@ from nfcds.tuning.worker import Worker
 
 log = logging.getLogger(__name__)
 
+SCORED_IN_A_FIT = 32  # images; scoring all that it descends on could cost as much as the descent
+
 
 @advice.quietly()
 def run_sweep(
@@ -65,13 +67,17 @@ def run_sweep(
         shuffled = sorted(inputs.sources, key=lambda source: digest(source.name))
         count, names = len(shuffled) - record.layout["held_out"], [s.name for s in shuffled]
         stored = [study.on(record.rows) for study in studies]
+        scored = min(count, SCORED_IN_A_FIT) if studies[0].descends else count
         keeper = Keeper(
-            folder, record.fixed["studies"], names[:count], names[count:], bool(database)
+            folder, record.fixed["studies"], names[:scored], names[count:], bool(database)
         )
         key = record.layout["key"]
         logs = open_logs(storage, stored, key)
         precision = _agreed(logs[0], "auto_precision", auto_precision(crew.device))
-        worker = Worker(stored, storage, key, shuffled[:count], shuffled[count:], keeper, precision)
+        searched, held_out = shuffled[:scored], shuffled[count:]
+        worker = Worker(
+            stored, storage, key, searched, held_out, keeper, precision, shuffled[:count]
+        )
         if any(map(worker.work_left, logs)):
             hardware.settle(record, crew, precision)
         ran_on = hardware.ran_on(record, spec)
@@ -93,7 +99,10 @@ def run_sweep(
             f"{count} of {', '.join(Path(p).name for p in inputs.paths) or 'the bundled photos'}"
         )
         signature = Signature(command=command, prior=spec.prior.label, images=images)
-        sweep = write_outputs(folder, record, logs, signature, [s.digest for s in worker.searched])
+        sweep = write_outputs(folder, record, logs, signature, [s.digest for s in worker.fitted_on])
+        for each in logs:  # those that a killed command did not get to log
+            for trial in each.trials():
+                _track(tracker, each.study, trial)
         tracker.sweep(sweep)
     hardware.say_where([ran_on])
     return inputs.whole(replace(sweep, tracked=tracker.where(), storage=storage.public))
@@ -149,10 +158,8 @@ def _search(
         title = f"{command_of(worker.studies)} on {crew.label}, in {ran_on['precision']}"
         crew.run(worker, Progress(title, left), on_trial)
         worker.keeper.folder.refresh()
-    for each in logs:  # those that a killed command did not get to log
+    for each in logs:
         worker.keeper.catch_up(each)
-        for trial in each.trials():
-            _track(tracker, each.study, trial)
 
 
 def _trial_line(study: Study, trial: Trial) -> str:

@@ -36,6 +36,8 @@ class Worker:
     held_out: Sequence[Source]
     keeper: Keeper
     auto_precision: str
+    fitted_on: Sequence[Source]
+    """A descent draws on these. Its trials are scored on the first few, which are `searched`."""
 
     def __call__(self, engine: Engine, line: Line) -> Iterator[None]:
         engine.auto_precision = self.auto_precision
@@ -71,7 +73,7 @@ class Worker:
         checks *= log.search.confirm is not False
         spec = study.base
         done = len((log.recall("descent") or {}).get("history", ()))
-        descent = descent_work(spec, self.searched, done) if study.descends and left else 0
+        descent = descent_work(spec, self.fitted_on, done) if study.descends and left else 0
         return descent + left * _work(spec, self.searched) + checks * _work(spec, self.held_out)
 
     def _take_trial(self, log: TrialLog) -> Trial | None:
@@ -87,7 +89,7 @@ class Worker:
         scores: Scores = {name: [] for name in SCORES}
         try:
             if log.study.descends and not trial.reference:
-                descent = Descent(engine, log.study.base, self.searched)
+                descent = Descent(engine, log.study.base, self.fitted_on)
                 save = partial(log.remember, "descent")
                 trial = log.fitted(trial, descent.run(log.recall("descent"), save))
             spec, camera = trial.spec(log.study), self.keeper.camera(log, trial, pictures)

@@ -87,7 +87,10 @@ def test_a_multirun_leaves_a_folder_and_a_wandb_run_per_job(cli, wandb_summary, 
     monkeypatch.delenv("WANDB_MODE")
     monkeypatch.setenv("WANDB_API_KEY", "c0ffee" * 7)
     for _ in range(2):  # running it again doubles nothing
-        assert "wandb sync" in cli("evaluate", *cli.quick, "-m", "seed=1,2,3", "--out", "m").out
+        assert (
+            "nfcds sync m/seed=1"
+            in cli("evaluate", *cli.quick, "-m", "seed=1,2,3", "--out", "m").out
+        )
     for seed in (1, 2, 3):
         (run,) = Path(f"m/seed={seed}/wandb").glob("offline-run-*")
     logged = wandb_summary(run)

@@ -94,3 +94,19 @@ def test_a_latent_pipeline_is_refused_by_name(pipeline, within, indexed):
         (folder / "vqvae").mkdir()
     with pytest.raises(UserError, match="latent model"):
         UNetPrior(str(folder / within))
+
+
+@pytest.mark.parametrize("variant", [None, "fp16"])
+@pytest.mark.parametrize("shard", ["1MB", "1GB"])
+def test_sharded_and_half_precision_folders_load(tiny_unet, variant, shard):
+    from diffusers import UNet2DModel
+
+    network = UNet2DModel.from_pretrained(tiny_unet / "unet")
+    network.to(torch.float16 if variant else torch.float32)
+    network.save_pretrained("saved", variant=variant, max_shard_size=shard)
+    x, found = torch.randn(1, 3, 16, 16), []
+    for source in (tiny_unet, "saved"):
+        prior = UNetPrior(str(source))
+        prior.prepare(torch.device("cpu"))
+        found.append(prior(x, 100))
+    torch.testing.assert_close(*found, atol=0.01 if variant else 1e-4, rtol=0)

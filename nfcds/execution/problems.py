@@ -86,8 +86,18 @@ def from_raw(
     return spec.at(min(MAX_SIGMA_Y, sigma / 2 / unit)), problem, finished
 
 
+def check_channels(spec: Spec) -> None:
+    count = find_prior(spec.prior).channels
+    require(
+        count in (1, 3),
+        f"the prior is for images of {count} channels, and pictures are grey or RGB: nfcds.solve "
+        "takes such images, but a latent model is not supported",
+    )
+
+
 def check_simulated(spec: Spec, size: tuple[int, int], name: str) -> None:
     """Refuses a task that cannot measure an image of this size, or not with its noise."""
+    check_channels(spec)
     operator = spec.operator.for_images([name])
     sides = [-(-side // operator.scale) * operator.scale for side in size]
     white = torch.ones(()).expand(2, 3, *sides)
@@ -100,6 +110,7 @@ def check_simulated(spec: Spec, size: tuple[int, int], name: str) -> None:
 def check_pictured(spec: Spec, size: tuple[int, int]) -> None:
     """Refuses a task whose measurement no picture of this size stands for."""
     spec.operator.observe(torch.zeros(1, 3, 1, 1), 0)
+    check_channels(spec)
     if spec.task.plug_in and not spec.task.kind:
         problem = observed(spec, torch.zeros(1, 3, *size))
         require(

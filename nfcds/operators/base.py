@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy
 from enum import IntEnum
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -11,7 +12,7 @@ from torch import Tensor
 from nfcds.configurable import Configurable
 from nfcds.errors import UserError
 from nfcds.operators.constants import KEPT
-from nfcds.operators.krylov import Gain, gained, with_transpose
+from nfcds.operators.krylov import Gain, Map, gained, with_transpose
 
 __all__ = ["Gain", "Linear", "Operator", "Shape", "Spectral", "Tier", "TightFrame"]
 
@@ -172,12 +173,18 @@ class Linear(Operator):
         return max(super().tier, Tier.LINEAR)
 
     def adjoint(self, y: Tensor) -> Tensor:
-        with torch.enable_grad():
-            measured = self(x := self._zeros(y).requires_grad_())
-        return with_transpose(y, torch.autograd.grad(measured, x, y.detach())[0], self)
+        return self._derived_adjoint(y)(y)
 
     def back_project(self, y: Tensor, gain: Gain) -> Tensor:
-        return gained(self, self.adjoint, y, gain, self.iterations)
+        adjoint = self.adjoint if self._gives("adjoint") else self._derived_adjoint(y)
+        return gained(self, adjoint, y, gain, self.iterations)
+
+    def _derived_adjoint(self, like: Tensor) -> Map:
+        """One pass of A serves every use of it."""
+        with torch.enable_grad():
+            measured = self(x := self._zeros(like).requires_grad_())
+        pulled = partial(torch.autograd.grad, measured, x, retain_graph=True)
+        return lambda y: with_transpose(y, pulled(y.detach())[0], self)
 
 
 class Spectral(Linear):

@@ -17,6 +17,7 @@ YCBCR = ((0.299, 0.587, 0.114), (-0.1687, -0.3313, 0.5), (0.5, -0.4187, -0.0813)
 LEVELS = 127.5  # per unit of the [−1, 1] scale
 CONTRAST = 1.5  # a photo's coefficient of frequency (i, j) has about this over ‖(i, j)‖^1.5
 RECOVERY_ROUNDS = 8
+FINEST = 2.5  # levels: a finer step is lost in the decoded pixels' rounding, and counts as exact
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class JPEG(Operator):
         return self._decoded(y, self._zeros(y), smooth=self.chroma == "mean")
 
     def project(self, x: Tensor, y: Tensor) -> Tensor:
-        half, missing = self._flat_steps(x) / 2, y - self._encoded(x)
+        steps, missing = self._flat_steps(x), y - self._encoded(x)
+        half = steps / 2 * (steps > FINEST / LEVELS)
         return x + self._decoded(missing - missing.clamp(-half, half), x, centred=False)
 
     def observe(self, pixels: Tensor, sigma: float) -> Tensor:
@@ -93,7 +95,7 @@ class JPEG(Operator):
         for _ in range(RECOVERY_ROUNDS if self.chroma == "mean" else 0):
             shown = self._decoded(y, pixels, smooth=True).clamp_(-1, 1)
             y = y + self._encoded(pixels - shown, centred=False)
-        return self._rounded(y, pixels)
+        return y.where(self._flat_steps(pixels) < FINEST / LEVELS, self._rounded(y, pixels))
 
     def describe(self, like: Tensor) -> str:
         if not self.tables:
@@ -121,7 +123,9 @@ class JPEG(Operator):
         (mixing, _, dct), (down, across) = _matrices(x.device), self.subsampling
         (rows, columns), *_ = self._grids(x)
         x = _turned(x, self.orientation, back=True)
-        x = functional.pad(x, (0, columns - x.shape[-1], 0, rows - x.shape[-2]), "replicate")
+        margin, plain = (0, columns - x.shape[-1], 0, rows - x.shape[-2]), x.detach()
+        # The edge fills the last blocks. Its copies pass no gradient, or theirs would add up on it.
+        x = functional.pad(plain, margin, "replicate") + functional.pad(x - plain, margin)
         luma, colour = torch.einsum("oc,nchw->nohw", mixing, x).split([1, 2], 1)
         if self.chroma == "mean":
             colour = functional.avg_pool2d(colour, self.subsampling)

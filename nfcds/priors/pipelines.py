@@ -53,6 +53,7 @@ class Pipeline:
 
     weights: Path
     size: int
+    channels: int
     scheduler: dict[str, Any]
     revision: str
 
@@ -71,7 +72,7 @@ def find_pipeline(source: str, revision: str | None) -> Pipeline:
         top = above if find(above, (INDEX, SCHEDULER[1])) else source
     if subfolder or folder.is_dir():
         _check_parts(source, top, revision)
-    size = _checked_size(source, _read_json(config))
+    size, channels = _checked_shape(source, _read_json(config))
 
     weights = find(source, [subfolder + name for name in WEIGHTS], revision)
     if weights is None:
@@ -89,7 +90,7 @@ def find_pipeline(source: str, revision: str | None) -> Pipeline:
     else:
         version = weights.parents[1 if subfolder else 0].name
     settings = _checked_scheduler(source, _read_json(scheduler) if scheduler else {})
-    return Pipeline(weights, size, settings, version)
+    return Pipeline(weights, size, channels, settings, version)
 
 
 def alpha_bar_of(source: str, scheduler: dict[str, Any]) -> Tensor:
@@ -130,7 +131,10 @@ def _check_parts(source: str, top: str, revision: str | None) -> None:
 def _checked_scheduler(source: str, config: dict[str, Any]) -> dict[str, Any]:
     kind = config.get("_class_name", "DDPMScheduler")
     model = next((m for mark, m in OTHER_MODELS.items() if mark in kind), "another kind of model")
-    require(kind in DISCRETE_SCHEDULERS, f"{source} is {model} ({kind}), which is not supported")
+    require(
+        kind in DISCRETE_SCHEDULERS,
+        f"{source} is {model} ({kind}), which is not supported here: wrap it as a Denoiser",
+    )
     require(
         not config.get("use_flow_sigmas") and config.get("timestep_type") != "continuous",
         f"{source} is a flow or continuous-time model, which is not supported",
@@ -144,12 +148,13 @@ def _checked_scheduler(source: str, config: dict[str, Any]) -> dict[str, Any]:
     return config | {"prediction_type": prediction}
 
 
-def _checked_size(source: str, config: dict[str, Any]) -> int:
+def _checked_shape(source: str, config: dict[str, Any]) -> tuple[int, int]:
     kind = config.get("_class_name", "model of another library")
     require(kind == "UNet2DModel", f"{source} is a {kind}; only UNet2DModel is supported")
+    channels, given = config.get("in_channels", 3), config.get("out_channels", 3)
     require(
-        config.get("in_channels", 3) == 3 and config.get("out_channels", 3) in (3, 6),
-        f"{source} does not work on RGB pixels",
+        given in (channels, 2 * channels),
+        f"{source} takes {channels} channels and gives {given}, so it is no unconditional denoiser",
     )
     require(
         not (config.get("num_class_embeds") or config.get("class_embed_type")),
@@ -162,4 +167,4 @@ def _checked_size(source: str, config: dict[str, Any]) -> int:
     size: Any = config.get("sample_size")
     sides = set(size) if isinstance(size, list) else {size}
     require(size and len(sides) == 1, f"{source} needs a square sample_size in its config.json")
-    return sides.pop()
+    return sides.pop(), channels

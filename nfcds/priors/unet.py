@@ -24,7 +24,7 @@ def auto_precision(device: torch.device) -> str:
 
 
 class UNetPrior(Prior):
-    """An unconditional RGB U-Net: a diffusers folder or hub repository, or a checkpoint file.
+    """An unconditional U-Net: a diffusers folder or hub repository, or a checkpoint file.
 
     Without a scheduler's config beside it, the network is taken to predict ε under the linear β.
 
@@ -66,7 +66,7 @@ class UNetPrior(Prior):
         else:
             require(self.weights.suffix not in CHECKPOINTS, f"prior.source: no such file: {source}")
             found = find_pipeline(source, revision)
-            self.weights, self.size = found.weights, found.size
+            self.weights, self.size, self.channels = found.weights, found.size, found.channels
             self.scheduler, self.revision = found.scheduler, found.revision
 
     @cached_property
@@ -117,7 +117,7 @@ class UNetPrior(Prior):
             deep = deep.clone()
         else:
             out = network(*inputs).sample
-        out = out[:, :3].to(x.dtype, copy=True)  # further channels hold a learned variance
+        out = out[:, : self.channels].to(x.dtype, copy=True)  # the rest is a learned variance
         return self._as_noise(out, x, t), deep
 
     def _as_noise(self, out: Tensor, x: Tensor, t: int) -> Tensor:

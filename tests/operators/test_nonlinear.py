@@ -64,12 +64,25 @@ def test_a_files_coefficients_are_those_of_its_original(cat, orientation, size, 
     problem = observed(spec, signed(file))
     expected = problem.operator(signed(ImageOps.exif_transpose(original)))
     assert (problem.y != expected).sum() < wrong * (expected != 0).sum()
-    assert (problem.estimate() - signed(file)).abs().mean() < 0.006
+    assert (problem.estimate() - signed(file)).abs().mean() < wrong / 10
+
+
+@pytest.mark.parametrize("operator", [Phase(), Phase(1, "grey"), HDR(3), JPEG(90)], ids=repr)
+def test_the_stated_steepness_bounds_the_gradient(operator):
+    """A step that is too long for it diverges. At this size JPEG repeats the edge 15 times."""
+    x = torch.rand(1, 3, 17, 17) - 0.5
+    direction = torch.randn_like(operator(x))
+    assert (
+        operator.transposed(x, lambda _: direction).norm() <= operator.steepness * direction.norm()
+    )
+    flat = torch.zeros_like(x)
+    pulled = operator.transposed(flat, lambda y: operator(flat + 0.1) - y)
+    assert pulled.norm() <= 1.1 * operator.steepness**2 * (flat + 0.1).norm()
 
 
 def test_restore_reads_each_files_tables(cli, cat):
     Path("in").mkdir()
-    crop = cat.crop((60, 40, 108, 72))
+    crop = cat.crop((60, 40, 109, 73))
     crop.save("in/a.jpg", quality=10)
     crop.convert("L").save("in/b.jpg", quality=70, progressive=True)
     out = cli("restore", "in", "task=jpeg", "prior=gaussian", "--out", "out").out

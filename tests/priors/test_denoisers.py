@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 import nfcds
+from nfcds.config.resolving import resolve
 from nfcds.operators.identity import Identity
 from nfcds.priors import Denoiser
 from nfcds.priors.gaussian import GaussianPrior
@@ -89,3 +90,16 @@ def test_the_example_without_weights_denoises(cli, cat, pixels):
 
 def test_pictures_need_a_prior_for_grey_or_rgb(cli):
     assert "images of 4 channels" in cli.refuses("evaluate", *cli.quick, "prior.channels=4")
+
+
+def test_a_diffusers_network_for_one_channel():
+    from diffusers import UNet2DModel
+
+    blocks = {"down_block_types": ("DownBlock2D",), "up_block_types": ("UpBlock2D",)}
+    network = UNet2DModel(8, 1, 2, block_out_channels=(32,), layers_per_block=1, **blocks)
+    network.save_pretrained("grey")
+    prior = resolve({"prior.source": "grey"}).prior.build()
+    prior.prepare(torch.device("cpu"))
+    x = torch.randn(1, 3, 8, 8)
+    expected = network(x.transpose(0, 1), 50).sample[:, :1].transpose(0, 1)
+    torch.testing.assert_close(prior(x, 50), expected, atol=1e-4, rtol=0)

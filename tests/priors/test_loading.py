@@ -48,7 +48,7 @@ def test_the_schedulers_betas_and_prediction_type_are_used(tiny_unet):
     ("changes", "reason"),
     [
         ({"_class_name": "UNet2DConditionModel"}, "only UNet2DModel"),
-        ({"in_channels": 4}, "RGB"),
+        ({"in_channels": 4}, "takes 4 channels and gives 3"),
         ({"num_class_embeds": 10}, "class-conditional"),
         ({"layers_per_block": 2}, "do not fit|cannot load"),
     ],

@@ -1,9 +1,11 @@
 import itertools
+import time
 
 import numpy as np
 import pytest
 import torch
 
+import nfcds
 from nfcds.methods.dd_nrlg import DDNRLG
 from nfcds.methods.ddnm import DDNM
 from nfcds.methods.ddrm import DDRM
@@ -125,3 +127,18 @@ def test_draws_belong_to_seed_name_and_purpose():
     assert torch.equal(draw(0, ["a", "b"])[1], draw(0, ["b"])[0])
     for other in (draw(1, ["b"]), draw(0, ["a"]), draw(0, ["b"], "measurement")):
         assert not torch.equal(other, draw(0, ["b"]))
+
+
+def test_the_first_timing_follows_a_warm_up():
+    class SlowToStart(GaussianPrior):
+        passing_state = (*GaussianPrior.passing_state, "started")
+        started = False
+
+        def predict(self, x, t):
+            time.sleep(0 if self.started else 1)
+            self.started = True
+            return super().predict(x, t)
+
+    words = ("schedule=one_pass", "task=denoise", "metrics.lpips=none", "data.limit=1")
+    summary = nfcds.evaluate(*words, prior=SlowToStart()).summary
+    assert summary["nfe"] == 1 and summary["seconds"] < 1

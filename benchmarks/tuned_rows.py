@@ -27,10 +27,8 @@ FITS = {
     "fit_unfiltered": ["fast_unfiltered"],
     "fit_x4": DEFAULTS,
     "fit_x2": DEFAULTS,
-    "fit_x3": DEFAULTS,
     "fit_calls": DEFAULTS,
     "fit_damage": DEFAULTS,
-    "fit_methods": [*DEFAULTS, "fast_unfiltered"],
 }
 ON_REQUEST = ("fit_calls",)  # their rows serve only those who ask for that number of calls
 

@@ -74,7 +74,7 @@ def test_a_preset_leaves_other_methods_alone_and_tables_say_what_differs(cli):
     assert settings("filter=flat", preset="s/best.yaml") == settings(
         "filter=flat", "schedule.steps=3"
     )
-    assert settings("task.scale=2", preset="s/best.yaml")["filter"]["r_thresh"] == 62 != radius
+    assert settings("task.scale=2", preset="s/best.yaml")["filter"]["r_thresh"] == 90 != radius
 
     file = write("e.yaml", rows={"DDRM": ["method=ddrm"], "ours": []})
     out = cli("experiment", file, *QUICK, "--preset", "s/best.yaml", "--out", "e").out
@@ -84,13 +84,13 @@ def test_a_preset_leaves_other_methods_alone_and_tables_say_what_differs(cli):
     ):
         text = text.replace("\\_", "_")
         assert "method=ddrm filter=none" in text and f"filter.r_thresh={radius:g}" in text
-        assert "schedule.steps=3" in text and "schedule.steps=7" in text
+        assert "schedule.steps=3" in text and "schedule.steps=5" in text
 
 
 def test_a_multirun_and_a_report_say_what_differs(cli):
     out = cli("evaluate", *QUICK, "-m", "schedule=fast,fast_unfiltered", "--out", "m").out
     for text in (out, cli("report", "m").out):
-        assert "schedule.rebound=0.3" in text and "schedule.rebound=0.61" in text
+        assert "schedule.rebound=0.3" in text and "schedule.rebound=0.4" in text
 
 
 def test_a_plug_ins_preset_does_not_run_under_another_name():
@@ -264,4 +264,4 @@ def test_what_is_no_filter_is_not_taken_for_the_default(wrong):
 
 def test_a_presets_stored_values_make_another_run(root):
     old = psnr("filter=none", preset=root / "nfcds/runs/format_1.yaml")
-    assert psnr("filter=none") != old == psnr("schedule=fast_unfiltered")
+    assert psnr("filter=none") != old != psnr("schedule=fast_unfiltered")

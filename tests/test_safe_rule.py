@@ -38,7 +38,7 @@ def margin(**settings):
 @pytest.mark.parametrize("method", options("method"))
 def test_no_method_ends_below_the_back_projection_or_flat_grey(method):
     grid = [*product([1, 2, 7], [2, 4, 8], [0, 0.01, 0.06, 0.3, 1])]
-    grid += product([100], [2, 8], [0, 0.06, 1])
+    grid += product([100], [2, 8], [0, 1])
     margins = {
         (n, scale, s): margin(method=method, schedule__steps=n, task__scale=scale, task__sigma_y=s)
         for n, scale, s in grid

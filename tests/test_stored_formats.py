@@ -215,13 +215,8 @@ def test_the_released_pixels_of_every_recipe(root, task):
         if not recipe.startswith(f"task={task} "):
             continue
         given = parse(recipe.split())
-        own_filter = (given["method"] == "dd_nrlg") == (given["filter"] == "nfcds")
-        request = Request((given,))
-        if not own_filter and (given["filter"], given["schedule"]) == ("none", "fast"):
-            request = request.plus({"schedule": "fast_unfiltered"})
-        elif not own_filter and given["schedule"] in ("fast", "perceptual"):
-            request = Request((given,), old)
-        spec = request.resolve()
+        retuned = given["schedule"] in ("fast", "perceptual")
+        spec = (Request((given,), old) if retuned else Request((given,))).resolve()
         restored = solve(spec, GaussianPrior(12), degrade(spec, clean, ["a"]), ["a"])
         found = to_levels(restored)[0, :, 3:7, 3:7].numpy()
         assert np.abs(found.astype(int) - expected).max() <= 1, recipe

@@ -67,10 +67,10 @@ def test_it_works_in_files_and_its_changes_are_noticed(cli):
         ("filter=typo", "filter.alfa is not a setting"),
         ("method=ddpg", "name of a built-in option"),
         ("filter=rign", "unknown filter"),
-        ("filter.r_thresh=[1,2,3]", "one for each of the 7 calls"),
+        ("filter.r_thresh=[1,2,3]", "one for each of the 5 calls"),
         ("filter.alpha=[1,-1]", "filter.alpha must be positive"),
         ("schedule.v_start=[1,2]", "holds for the whole run"),
-        ("schedule.v=[1,0.5]", "each of the schedule.steps=7"),
+        ("schedule.v=[1,0.5]", "each of the schedule.steps=5"),
     ],
 )
 def test_a_mistake_is_one_line(cli, word, cause):
@@ -84,15 +84,15 @@ def restore(*words, **more):
 
 def test_a_radius_is_a_number_a_list_or_a_function():
     sloped = restore("filter.r_thresh=60", "filter.r_slope=-40")
-    for radius in ([60, 50, 40, 30], [60, 30], lambda position: 60 - 40 * position):
+    for radius in ([60, 52, 44, 36, 28], [60, 28], lambda position: 60 - 40 * position):
         torch.testing.assert_close(restore(filter={"r_thresh": radius, "r_slope": 0}), sloped)
 
 
 @pytest.mark.parametrize("key", ["method.mu", "filter.gain", "schedule.rebound"])
 def test_each_step_gets_its_own_value(key):
     constant = restore(f"{key}=0.5")
-    assert torch.equal(restore(f"{key}=[0.5,0.5,0.5,0.5]"), constant)
-    assert not torch.allclose(restore(f"{key}=[0.5,0.5,0.9,0.5]"), constant, atol=1e-3)
+    assert torch.equal(restore(f"{key}=[0.5,0.5,0.5,0.5,0.5]"), constant)
+    assert not torch.allclose(restore(f"{key}=[0.5,0.5,0.9,0.5,0.5]"), constant, atol=1e-3)
 
 
 def test_the_levels_may_be_listed():

@@ -1,5 +1,6 @@
 from itertools import product
 
+import numpy as np
 import pytest
 
 from nfcds.config.options import options
@@ -81,16 +82,17 @@ def test_values_that_are_no_noise_level_or_radius_are_refused_by_name(value):
         sections({"filter.r_thresh": value})
 
 
-@pytest.mark.parametrize("schedule", ["fast", "perceptual"])
-def test_only_large_scales_overshoot_the_correction(schedule):
-    noisy = {"task.sigma_y": 0.05, "schedule": schedule}
-    assert sections(noisy)["method"]["mu"] > 1
-    assert sections(noisy, {"task.scale": 2})["method"]["mu"] == 1
+def test_fitted_curves_are_interpolated_between_noise_levels_but_not_towards_none():
+    def curve(sigma_y):
+        return np.array(sections({"task.sigma_y": sigma_y})["schedule"]["on_start"])
+
+    np.testing.assert_allclose(curve(0.1), (curve(0.05) + curve(0.15)) / 2, atol=1e-6)
+    assert (curve(0.001) == curve(0.015)).all() and (curve(0) != curve(0.015)).any()
 
 
 @pytest.mark.parametrize(
     ("task", "sigma_y", "fast", "perceptual"),
-    [("sr", 0, 7, 20), ("sr", 0.05, 4, 20), ("denoise", 0.25, 1, 4), ("deblur", 0, 10, 10)],
+    [("sr", 0, 3, 5), ("sr", 0.05, 2, 5), ("denoise", 0.25, 1, 2), ("colorize", 0, 10, 10)],
 )
 def test_the_calls_of_each_schedule(task, sigma_y, fast, perceptual):
     setting = {"task": task, "task.sigma_y": sigma_y}

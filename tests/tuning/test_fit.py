@@ -117,15 +117,15 @@ def test_from_images_to_a_preset_and_a_page(cli, photos):
     (row,) = yaml.safe_load(fit.preset.read_text())["values"]
     assert (
         row["made_by"]["command"].startswith("nfcds fit photos")
-        and "schedule.v" in row["sigma_y"][0]
+        and "schedule.on_noise" in row["sigma_y"][0]
     )
     assert {"spectra", "descent"} <= set(fit.figures()) and "fitted spectrum" in Path(
         "f/report.html"
     ).read_text()
 
-    for other in ("schedule.steps=5", "task.scale=4", "task.sigma_y=0.05"):
-        settings = nfcds.settings("evaluate", other, preset=fit.preset)[""]
-        assert settings["schedule"]["v"] is None
+    for other in ("schedule.steps=5", "task.scale=4", "task.sigma_y=0.05", "prior=celebahq"):
+        settings = nfcds.settings("evaluate", QUICK[0], other, preset=fit.preset)[""]
+        assert settings["schedule"]["on_noise"] is None
     noisy = cli("restore", "photos/00.png", QUICK[0], "--preset", fit.preset, "task.sigma_y=0.05")
     assert "fitted for another noise level" in noisy.out
     assert "fit.iterations" in cli.refuses(
@@ -180,9 +180,9 @@ def test_a_plug_ins_setting_is_fitted_and_a_given_one_stays():
     sys.modules.pop("soft", None)
     Path("soft.py").write_text(SOFT)
     fit = nfcds.fit(*SHORT, "filter._target_=soft.Quieter", "method.mu=0.9", "schedule.v_end=0.2")
-    found = nfcds.settings("evaluate", preset=fit.preset)[""]
+    found = nfcds.settings("evaluate", QUICK[0], preset=fit.preset)[""]
     assert found["filter"]["level"] < 1.9
-    assert (found["method"]["mu"], found["schedule"]["v"]) == (0.9, None)
+    assert (found["method"]["mu"], found["schedule"]["v_end"]) == (0.9, 0.2)
 
 
 @pytest.mark.parametrize(
@@ -190,11 +190,11 @@ def test_a_plug_ins_setting_is_fitted_and_a_given_one_stays():
     [
         ("fit.settings=filter.r_tresh", "did you mean filter.r_thresh"),
         ("filter._target_=hard.Ring fit.settings=filter.inner", "no gradient reaches filter.inner"),
-        ("method._target_=guided.DPS", "takes gradients itself"),
+        ("method._target_=guided.DPS", "a fit cannot pass through"),
         ("schedule=back_projection", "nothing to fit"),
         ("fit.crop=3", "too small"),
         ("filter.bands=[[[1]]]", "filter.bands needs any × 2 × 9 values"),
-        ("schedule.on_noise=[[[[1]]]]", "schedule.on_noise needs 7 × any × 2 × 9"),
+        ("schedule.on_noise=[[[[1]]]]", "schedule.on_noise needs 5 × any × 2 × 9"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(cli, root, words, cause):

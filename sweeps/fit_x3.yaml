@@ -1,6 +1,0 @@
-# The default in SR ×3. Without noise, the second of its three calls reuses features.
-overrides:
-  [task=sr, task.scale=3, schedule=plain, fit.balance=0.12, fit.iterations=120, sweep.holdout=0.05]
-studies:
-  - {task.sigma_y: 0, schedule.steps: 3, schedule.reuse: 1}
-  - {task.sigma_y: [0.05, 0.015, 0.15], schedule.steps: 2, fit.iterations: 80}

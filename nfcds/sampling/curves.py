@@ -42,7 +42,9 @@ def weighed(x: Tensor, curves: Tensor) -> Tensor:
     """Images (…, C, H, W), as periodic ones."""
     h, w = x.shape[-2:]
     below, share = _places(h, w, x.device)
-    curves = curves.to(x.device)
+    if x.is_cuda and not curves.is_cuda:  # from pinned memory, the copy waits for no queued work
+        curves = curves.pin_memory()
+    curves = curves.to(x.device, non_blocking=x.is_cuda)
     bright, colour = curves[:, below].lerp(curves[:, below + 1], share)
     spectrum = torch.fft.rfft2(x)
     mean = spectrum.mean(-3, keepdim=True)

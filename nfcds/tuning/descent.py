@@ -68,7 +68,7 @@ class Descent:
             self._load(state)
         saved, failures, fit = time.monotonic(), 0, self.spec.fit
         while (done := len(self.history)) < fit.iterations:
-            scores = self.gradients(done)
+            (scores,) = self.engine.within_memory(lambda one: [self.gradients(one[0])], [done])
             failures = 0 if scores else failures + 1
             if failures == MOST_FAILURES:
                 raise DivergedError("the gradients were not finite; lower fit.rate")

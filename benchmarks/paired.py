@@ -25,7 +25,7 @@ def with_dino(folder: str) -> pd.DataFrame:
     processor = AutoImageProcessor.from_pretrained(NETWORK)
 
     def distance(name: str) -> float:
-        pair = [run.picture(kind, name) for kind in ("restored", "reference")]
+        pair = [run.picture(kind, name) for kind in ("images", "reference")]
         tokens = network(**processor(pair, return_tensors="pt", **SIZE)).last_hidden_state
         return float(1 - torch.cosine_similarity(*tokens, dim=-1).mean())
 

@@ -1,4 +1,4 @@
-"""PSNR and LPIPS of each schedule over three seeds, and `calls.png`: quality against calls in SR.
+"""PSNR and LPIPS of each schedule, and `calls.png`: quality against calls in noiseless SR.
 
 python benchmarks/quality.py IMAGES [KEY=VALUE...]
 
@@ -8,68 +8,47 @@ It needs the `benchmark` extra.
 import sys
 
 import pandas as pd
-import peer
-from common import KEPT, PAPER_RECIPE, SEEDS, SETTINGS, scores, settings_of
+from common import KEPT, PAPER_RECIPE, SETTINGS, scores, settings_of
 from matplotlib.figure import Figure
 
-from nfcds.figures.figure import ACCENT, BLUE
+from nfcds.figures.figure import ACCENT, BLUE, GREY
 
-ROWS = {
-    "the paper's recipe": PAPER_RECIPE,
-    "fast": "schedule=fast",
-    "fast_unfiltered": "schedule=fast_unfiltered",
-    "deepinv, tuned": None,
-    "DDNM, 100 steps": "schedule=paper method=ddnm",
-    "perceptual": "schedule=perceptual",
-}
-CURVES = {
-    "the paper's grid": ("schedule=paper", (5, 10, 20, 50), BLUE),
-    "fast, at other step counts": ("schedule=fast", (2, 3, 5, 10), ACCENT),
-}
-MARKS = {"fast": "o", "fast_unfiltered": "v", "perceptual": "*", "deepinv, tuned": "x"}
-MARKS |= {"DDNM, 100 steps": "s"}
-AXES = {"psnr": "PSNR, dB ↑", "lpips": "LPIPS ↓"}
+SCHEDULES = ("fast", "fast_unfiltered", "perceptual", "plain")
+CALLS = (1, 2, 3, 5, 10)
+CURVES = {"fitted": ("schedule=fast", ACCENT), "plain": ("schedule=plain", GREY)}
+AXES = {"psnr": "PSNR, dB ↑", "lpips": "LPIPS-VGG ↓"}
 
 
-def means(images: str, name: str, words: str | None) -> pd.Series:
-    """Ours with these `words`, or else the peer's."""
-    if words:
-        calls = settings_of(SETTINGS[name], words).calls
-        return scores(images, SETTINGS[name], words).assign(calls=calls).mean()
-    values = peer.tuned()[name]
-    seeded = [settings_of(SETTINGS[name], f"seed={seed}") for seed in range(SEEDS)]
-    runs = [peer.mean_scores(images, settings, values) for settings in seeded]
-    return pd.DataFrame(runs).assign(calls=values["steps"]).mean()
+def means(*words: str) -> pd.Series:
+    return scores(sys.argv[1], *words, seeds=1).assign(calls=settings_of(*words).calls).mean()
 
 
-def table(images: str) -> pd.DataFrame:
-    def cell(name: str, words: str | None) -> str:
-        return "{psnr:.2f} / {lpips:.3f} ({calls:.0f})".format(**means(images, name, words))
-
-    return pd.DataFrame({name: {r: cell(name, w) for r, w in ROWS.items()} for name in SETTINGS})
+def cell(*words: str) -> str:
+    return "{psnr:.2f} / {lpips:.3f} ({calls:.0f})".format(**means(*words))
 
 
-def plot(images: str) -> Figure:
-    figure = Figure((7, 5), layout="constrained")
-    for column, name in zip(figure.subplots(2, 2, sharex=True).T, SETTINGS, strict=False):
-        column[0].set_title(name)
-        for axes, (score, label) in zip(column, AXES.items(), strict=True):
-            axes.axhline(means(images, name, PAPER_RECIPE)[score], color=BLUE, ls=":", lw=1)
-            for row, (words, ladder, colour) in CURVES.items():
-                found = [means(images, name, f"{words} schedule.steps={n}")[score] for n in ladder]
-                axes.plot(ladder, found, ".-", color=colour, label=row)
-            for row, marker in MARKS.items():
-                point = means(images, name, ROWS[row])
-                colour = ACCENT if marker in "ov*" else "black"
-                axes.plot(point["calls"], point[score], marker, color=colour, label=row)
-            ticks = [2, 5, 10, 20, 50, 100]
-            axes.set(xscale="log", ylabel=label, xticks=ticks, xticklabels=ticks)
-        axes.set_xlabel("calls of the network")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+def plot() -> Figure:
+    figure = Figure((7, 2.8), layout="constrained")
+    for axes, (score, label) in zip(figure.subplots(1, 2), AXES.items(), strict=True):
+        axes.axhline(means(PAPER_RECIPE)[score], color=BLUE, ls=":", label="the paper's 50 calls")
+        for name, (words, colour) in CURVES.items():
+            found = [means(words, f"schedule.steps={n}")[score] for n in CALLS]
+            axes.plot(CALLS, found, ".-", color=colour, label=name)
+        axes.set(xlabel="calls of the network", ylabel=label, xticks=CALLS)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return figure
 
 
 if __name__ == "__main__":
-    print("PSNR / LPIPS (calls)", table(sys.argv[1]).to_string(), sep="\n")
-    plot(sys.argv[1]).savefig(KEPT / "calls.png", dpi=130)
+    by_schedule = {
+        name: {schedule: cell(setting, f"schedule={schedule}") for schedule in SCHEDULES}
+        for name, setting in SETTINGS.items()
+    }
+    by_calls = {
+        n: {name: cell(words, f"schedule.steps={n}") for name, (words, _) in CURVES.items()}
+        for n in CALLS
+    }
+    for table in (by_schedule, by_calls):
+        print("PSNR / LPIPS (calls)", pd.DataFrame(table).to_string(), sep="\n", flush=True)
+    plot().savefig(KEPT / "calls.png", dpi=130)
     print(f"The plot is {KEPT / 'calls.png'}.")

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
-.PHONY: demo test test-scripts test-quality test-postgres test-slurm test-wandb test-wheel
+.PHONY: demo tuned test test-scripts test-quality test-postgres test-slurm test-wandb test-wheel
 
 $(TOOLS): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -11,6 +11,9 @@ $(TOOLS): pyproject.toml
 
 demo: $(TOOLS)  ## Restore and score the bundled photos with the real prior.
 	$(BIN)/nfcds evaluate --multirun task=sr,denoise data.size=80 --out runs/demo --overwrite
+
+tuned: $(TOOLS)  ## Fit the shipped values again: make tuned IMAGES="thumbnails/ photos/"
+	$(BIN)/python benchmarks/tuned_rows.py $(IMAGES) $(SETTINGS)
 
 test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/ruff check .

@@ -120,7 +120,7 @@ def test_a_flat_complex_measurement_runs_with_no_other_setting(cli, pixels, meth
     words = ("evaluate", *cli.quick, "task._target_=my_operators.FourierSamples")
     cli(*words, f"method={method}", "--out", "run")
     cli(*words, "schedule=back_projection", "--out", "plain")
-    assert summary("run")["psnr"] > summary("plain")["psnr"] - 2 > 15
+    assert summary("run")["psnr"] > summary("plain")["psnr"] - 0.5 > 15
     assert np.abs(pixels("run/degraded") - pixels("plain/images")).max() <= 1
 
 

@@ -97,3 +97,16 @@
 - when: {schedule: *short, task.tier: differentiable}
   made_by: *phase
   set: *phase_levels
+
+- when:
+    schedule: *short
+    task: [mri, tomography, deepinv.physics.mri.MRI]
+  made_by: &mri
+    command: nfcds sweep mri IMAGES data.limit=6 prior.precision=bfloat16
+    prior: cifar10
+    images: 6 ImageNet thumbnails of 32 pixels
+  set: &mri_values
+    {schedule.v_start: 0.8877, schedule.v_end: 0.06256, filter.gain: 0.6026, filter.chroma: 0}
+- when: {schedule: *short, task.tier: linear}
+  made_by: *mri
+  set: *mri_values

@@ -1,6 +1,6 @@
 """DPS beside deepinv's and azula's, on one network and the same calls: python guided_speed.py
 
-Each peer gets the network as diffusers loads it, and then again as we rewrite it. Neither has DAPS,
+Each peer gets the network as diffusers loads it, and azula also ours. Neither has DAPS,
 so ours is timed beside its calls of the plain network alone, which no DAPS on it could beat.
 Times are the CPU's own, or on a GPU the clock's, and the least of several rounds taken in turn.
 """
@@ -19,7 +19,7 @@ from nfcds.config.priors import find_prior
 from nfcds.execution.problems import degrade
 from nfcds.execution.solving import solve
 
-IMAGES, CALLS, ROUNDS = 8, 5, 3
+IMAGES, CALLS, ROUNDS = 12, 4, 3
 TASK = "task=sr task.kernel=pool task.sigma_y=0.025 schedule=paper"
 
 

@@ -1,8 +1,11 @@
 """Rewrites that make a frozen network cheaper without changing what it computes."""
 
+from typing import TypeGuard
+
 import torch
 from torch import nn
 
+from nfcds.priors.products import Pointwise
 from nfcds.priors.winograd import WinogradConv
 
 # After nearest-neighbour doubling, three taps read only two distinct pixels. These are the sums of
@@ -10,18 +13,25 @@ from nfcds.priors.winograd import WinogradConv
 MERGED_TAPS = [[0, 0, 1], [0, 1, 1], [1, 1, 0], [1, 0, 0]]
 
 
-def accelerate(network: nn.Module, device: torch.device) -> None:
-    """Call it in float32, before any change of precision."""
+def accelerate(network: nn.Module, device: torch.device, final: bool = False) -> None:
+    """Call it in float32. If that is `final`, and it will not be compiled, a CPU packs it."""
+    from diffusers.models.attention_processor import Attention
     from diffusers.models.upsampling import Upsample2D
 
     on_cpu = device.type == "cpu"
+    packed = on_cpu and final and torch.backends.mkldnn.is_available()
+    attending = {
+        part for each in network.modules() if isinstance(each, Attention) for part in each.modules()
+    }
     for parent in list(network.modules()):
         if isinstance(parent, Upsample2D) and parent.use_conv:
             conv, parent.interpolate = parent.conv, False
-            parent.conv = WinogradConv(conv, upsample=True) if on_cpu else transposed(conv)
+            parent.conv = WinogradConv(conv, True, packed) if on_cpu else transposed(conv)
         for name, child in parent.named_children():
             if on_cpu and isinstance(child, nn.Conv2d) and _suits_winograd(child):
-                setattr(parent, name, WinogradConv(child))
+                setattr(parent, name, WinogradConv(child, packed=packed))
+            elif packed and _is_pointwise(child, child in attending):
+                setattr(parent, name, Pointwise(child))
     network.to(memory_format=torch.channels_last)
 
 
@@ -32,6 +42,13 @@ def transposed(conv: nn.Conv2d) -> nn.Module:
     fused = nn.ConvTranspose2d(conv.in_channels, conv.out_channels, 4, 2, 1, device="meta")
     fused.weight, fused.bias = nn.Parameter(weight, requires_grad=False), conv.bias
     return fused
+
+
+def _is_pointwise(layer: nn.Module, attending: bool) -> TypeGuard[nn.Linear | nn.Conv2d]:
+    """The linear layers outside attention see only the timestep."""
+    if isinstance(layer, nn.Conv2d):
+        return (layer.kernel_size, layer.stride, layer.padding) == ((1, 1), (1, 1), (0, 0))
+    return attending and isinstance(layer, nn.Linear)
 
 
 def _suits_winograd(conv: nn.Conv2d) -> bool:

@@ -86,7 +86,7 @@ class Prior(Configurable, nn.Module, ABC):
         if images.device not in self._warm:
             self._warm.add(images.device)
             tiles = min(self.batch_size, len(images) * self.tiles(*images.shape[-2:]))
-            x = images.new_zeros(1 if images.is_cpu else tiles, self.channels, self.size, self.size)
+            x = images.new_zeros(tiles, self.channels, self.size, self.size)
             self.predict(x, self.time_of(Level(0, float(self.alpha_bar[0])))).sum().item()
 
     def best_batch_size(self, device: torch.device) -> int:

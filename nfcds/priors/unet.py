@@ -69,6 +69,11 @@ class UNetPrior(Prior):
             self.weights, self.size, self.channels = found.weights, found.size, found.channels
             self.scheduler, self.revision = found.scheduler, found.revision
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy loads the network for itself, since packed weights cannot be pickled."""
+        unloaded = {"network": None, "_modules": {}, "_compiled": None, "_device": None}
+        return super().__getstate__() | unloaded
+
     @cached_property
     def alpha_bar(self) -> Tensor:
         return alpha_bar_of(self.source, self.scheduler)
@@ -87,7 +92,7 @@ class UNetPrior(Prior):
         )
         super().prepare(device)
         if self.accelerate:
-            accelerate(self.network, device)
+            accelerate(self.network, device, final=dtype == torch.float32 and not self.compiled)
             self.network = Reusing(self.network) if Reusing.suits(self.network) else self.network
         self.to(dtype)
         if self.compiled:  # Winograd's loops, which only a CPU gets, are unrolled for one shape

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from nfcds.priors.products import Products
+
 # F(4, 3) on the points 0, ±1, ±2 and ∞ (Lavin and Gray, arXiv:1509.09308).
 INPUT = [
     [4, 0, -5, 0, 1, 0],
@@ -24,23 +26,11 @@ DOUBLING = [0, 1, 1, 2, 2, 3]
 
 CHUNK = 192  # tiles worked on at once, so that the temporaries stay in cache
 FEWEST_TILES = 4  # below this, reading the larger kernel costs more than it saves
-MANY_TILES = 96  # from here on, oneDNN's products repay its laying the kernel out again
 
 
 def _per_tile(matrix: Tensor, tiles: Tensor) -> Tensor:
     # Twice as fast as one wide product, whose rows would collide in the cache.
     return torch.bmm(matrix.expand(len(tiles), -1, -1), tiles)
-
-
-def _per_point(tiles: Tensor, kernel: Tensor) -> Tensor:
-    """Tiles (N, points, C) times a matrix (K, C) for each point."""
-    n, points, c = tiles.shape
-    if n < MANY_TILES or tiles.dtype != torch.float32 or not torch.backends.mkldnn.is_available():
-        return torch.bmm(tiles.transpose(0, 1), kernel.mT).transpose(0, 1)
-    # As a grouped convolution, since bmm goes to MKL, which uses no AVX-512 on AMD's processors.
-    image, weight = tiles.view(1, n, 1, -1).permute(0, 3, 1, 2), kernel.view(-1, c, 1, 1)
-    out = torch.mkldnn_convolution(image, weight, None, [0, 0], [1, 1], [1, 1], points)
-    return out.permute(0, 2, 3, 1).reshape(n, points, -1)
 
 
 class WinogradConv(nn.Module):
@@ -49,10 +39,10 @@ class WinogradConv(nn.Module):
     With `upsample`, it also stands in for the nearest-neighbour doubling before it.
     """
 
-    def __init__(self, conv: nn.Conv2d, upsample: bool = False) -> None:
+    def __init__(self, conv: nn.Conv2d, upsample: bool = False, packed: bool = False) -> None:
         super().__init__()
-        self.conv, self.scale = conv, 2 if upsample else 1
-        self.product = Winograd(conv.weight, conv.bias, self.scale)
+        self.conv, self.scale, self.packed = conv, 2 if upsample else 1, packed
+        self.product = Winograd(conv.weight, conv.bias, self.scale, packed)
 
     def forward(self, x: Tensor) -> Tensor:
         h, w = (side * self.scale for side in x.shape[-2:])
@@ -63,7 +53,7 @@ class WinogradConv(nn.Module):
     @cached_property
     def turned(self) -> "Winograd":
         """The adjoint of the convolution, which gives its gradient."""
-        return Winograd(self.conv.weight.transpose(0, 1).flip(2, 3), None, 1)
+        return Winograd(self.conv.weight.transpose(0, 1).flip(2, 3), None, 1, self.packed)
 
 
 class _Frozen(torch.autograd.Function):
@@ -83,7 +73,7 @@ class _Frozen(torch.autograd.Function):
 
 
 class Winograd(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None, scale: int) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, scale: int, packed: bool) -> None:
         super().__init__()
         encode, kernel, decode = (torch.tensor(m).float() for m in (INPUT, KERNEL, OUTPUT))
         if scale > 1:
@@ -94,12 +84,13 @@ class Winograd(nn.Module):
 
         taps = weight.detach().float().permute(2, 3, 0, 1).reshape(9, -1)
         mixing = (torch.kron(kernel, kernel) / 24**2) @ taps
-        self.kernel = nn.Buffer(mixing.view(-1, *weight.shape[:2]).to(weight.dtype))
+        self.channels = len(weight)
+        self.mix = Products(mixing.view(-1, *weight.shape[:2]).to(weight.dtype), packed)
         self.encode = nn.Buffer(torch.kron(encode, encode).to(weight.dtype))
         self.decode = nn.Buffer(torch.kron(decode, decode).to(weight.dtype))
 
     def forward(self, x: Tensor) -> Tensor:
-        n, (_, k, c) = len(x), self.kernel.shape
+        (n, c, _, _), k = x.shape, self.channels
         h, w = (side * self.scale for side in x.shape[-2:])
         rows, columns, stride = h // 4, w // 4, 4 // self.scale
         x = x.permute(0, 2, 3, 1)
@@ -115,7 +106,7 @@ class Winograd(nn.Module):
             padded = functional.pad(x[part[0], max(top, 0) : bottom], borders)
             tiles = padded.unfold(1, self.window, stride).unfold(2, self.window, stride)
             tiles = tiles.permute(0, 1, 2, 4, 5, 3).reshape(-1, self.window**2, c)
-            mixed = _per_point(_per_tile(self.encode, tiles), self.kernel)
+            mixed = self.mix(_per_tile(self.encode, tiles))
             if self.bias is not None:
                 # The product at the point (1, 1), which every output takes with weight 1.
                 mixed[:, self.points + 1] += self.bias

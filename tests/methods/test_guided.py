@@ -6,10 +6,12 @@ import pytest
 import torch
 
 import nfcds
+from nfcds.config.objects import from_python
 from nfcds.config.resolving import resolve
 from nfcds.execution.problems import degrade
 from nfcds.execution.solving import solve
 from nfcds.methods import Method
+from nfcds.operators.adapters import Function
 from nfcds.priors.gaussian import GaussianPrior
 from nfcds.sampling.streams import Streams
 
@@ -75,13 +77,13 @@ def test_memory_under_a_gradient_does_not_grow_with_the_tiles(tiny_unet):
         ("dps", "sr", "method.scale"),
         ("pigdm", "sr", "method.weight"),
         ("red_diff", "sr", "method.rate"),
-        ("daps", "phase", "method.rate"),
+        ("daps", Function(torch.sin), "method.rate"),
     ],
 )
 def test_a_fit_gets_the_true_gradient(method, task, key):
-    spec = resolve({"method": method, "task": task, "task.sigma_y": 0.05, "schedule.steps": 3})
+    spec = resolve(from_python({"task": task}), {"method": method, "task.sigma_y": 0.05})
     spec = spec.changed(
-        {"schedule.v_start": 0.3, "schedule.v_end": 0.1, "method.langevin_steps": 3}
+        {"schedule.v_start": 0.3, "schedule.v_end": 0.1, "schedule.steps": 3, "method.ode_steps": 2}
     )
     clean = 0.4 + 0.2 * torch.rand(1, 3, 16, 16)
 

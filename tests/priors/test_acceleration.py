@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 import torch
 from diffusers import UNet2DModel
@@ -6,10 +8,12 @@ from hypothesis import strategies as st
 from torch.nn.functional import interpolate
 
 from nfcds.priors.acceleration import transposed
+from nfcds.priors.products import Products
 from nfcds.priors.reuse import Reusing
 from nfcds.priors.unet import UNetPrior
 from nfcds.priors.winograd import WinogradConv
 
+PACKS = torch.backends.mkldnn.is_available()
 shapes = given(st.integers(1, 5), st.sampled_from([3, 4, 6, 8, 36, 72]), st.sampled_from([4, 60]))
 
 
@@ -20,7 +24,8 @@ def convolution():
 @shapes
 def test_winograd_is_the_convolution(n, h, w):
     conv, x = convolution(), torch.randn(n, 8, h, w)
-    torch.testing.assert_close(WinogradConv(conv)(x), conv(x), atol=5e-5, rtol=0)
+    for packed in {False, PACKS}:
+        torch.testing.assert_close(WinogradConv(conv, packed=packed)(x), conv(x), atol=5e-5, rtol=0)
 
 
 @shapes
@@ -62,6 +67,22 @@ def test_a_cheaper_network_gives_the_eager_ones_answer(prior, precision, error):
     x = torch.randn(2, 3, 16, 16)
     cheaper = prior(precision=precision).predict(x, 100)
     torch.testing.assert_close(cheaper, prior(accelerate=False).predict(x, 100), atol=error, rtol=0)
+
+
+@pytest.mark.skipif(not PACKS, reason="no oneDNN")
+def test_packed_products_take_any_sequence_of_batches():
+    matrices = torch.randn(4, 5, 8)
+    packed, plain = Products(matrices, packed=True), Products(matrices, packed=False)
+    for count in (3, 12, 5, 12, 1, 1, 1, 1, 1, 2):
+        torch.testing.assert_close(packed(rows := torch.randn(count, 4, 8)), plain(rows))
+
+
+def test_a_packed_network_has_the_eager_ones_gradient_and_can_be_pickled(prior):
+    x, packed = torch.randn(2, 3, 16, 16, requires_grad=True), prior()
+    packed.predict(x, 100)
+    (packed := pickle.loads(pickle.dumps(packed))).prepare(x.device)
+    outputs = (each.predict(x, 100).sin().sum() for each in (packed, prior(accelerate=False)))
+    torch.testing.assert_close(*(torch.autograd.grad(out, x) for out in outputs), atol=1e-3, rtol=0)
 
 
 def test_deep_features_belong_to_their_tiles(prior):

@@ -14,6 +14,7 @@ from nfcds.config.resolving import Request, check_all_used
 from nfcds.config.spec import Spec
 from nfcds.config.yaml_files import read_yaml, shipped_names
 from nfcds.errors import require
+from nfcds.execution.place import first_task_only
 from nfcds.experiments.plan import read_plan
 from nfcds.metrics.distances import feature_network
 from nfcds.metrics.scores import Scorer, vgg_weights
@@ -24,6 +25,7 @@ from nfcds.tuning.study import read_studies
 HUB = "huggingface.co"
 
 
+@first_task_only
 def fetch(
     *words: Any, preset: Where = None, config_dir: Where = None, **keywords: Any
 ) -> pd.DataFrame:

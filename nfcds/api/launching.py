@@ -2,16 +2,14 @@
 
 import json
 import os
-from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
+from nfcds.execution.place import Call
 from nfcds.execution.precision import true_float32
 from nfcds.execution.tasks import together
 from nfcds.runs.identity import DEFAULT_ROOT
-
-Call = TypeVar("Call", bound=Callable[..., Any])
 
 
 def launchable(call: Call) -> Call:

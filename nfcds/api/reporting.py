@@ -9,6 +9,7 @@ import pandas as pd
 
 from nfcds.api.arguments import Where, as_path
 from nfcds.errors import require
+from nfcds.execution.place import first_task_only
 from nfcds.figures import model
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
@@ -57,6 +58,7 @@ def load(folder: str | os.PathLike) -> Saved:
     return load_folder(Path(folder))
 
 
+@first_task_only
 def report(*folders: Any, out: Where = None, overwrite: bool = False) -> Report:
     """One page on these folders or results. Evaluations are paired by image, against the first."""
     given = [each for f in folders for each in (f if isinstance(f, list | tuple) else [f])]

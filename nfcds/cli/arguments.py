@@ -21,8 +21,10 @@ COMMANDS = {
 }
 SETTINGS = """\
 settings, as Hydra overrides (docs/settings.md has them all):
-  task=sr|denoise|deblur|inpaint|colorize|sensing   task.sigma_y=0.05   task.scale=4
-  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir  schedule=fast|fast_unfiltered|perceptual|paper
+  task=sr|denoise|deblur|inpaint|colorize|sensing|phase|hdr|jpeg|mri|tomography
+  task.sigma_y=0.05   task.scale=4   task.noise=poisson   samples=16
+  method=dd_nrlg|ddrm|ddnm|ddpg|idpg|diffpir|dps|pigdm|red_diff|daps
+  schedule=fast|fast_unfiltered|perceptual|paper
   filter=nfcds|none   filter.r_thresh=35            prior=cifar10|celebahq   prior.source=ID
   setup=small|paper   data.size=256   data.limit=8  seed=0   trainer.devices=4   wandb.mode=online
 

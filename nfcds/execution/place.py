@@ -2,7 +2,12 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+Call = TypeVar("Call", bound=Callable[..., Any])
 
 BINDINGS = ("SLURM_TRES_BIND", "SLURMD_TRES_BIND")  # set by --gpus-per-task and --gpu-bind
 
@@ -51,6 +56,16 @@ def place() -> Place:
             owns_gpus=any("gpu" in env.get(name, "") for name in BINDINGS),
         )
     return Place()
+
+
+def first_task_only(call: Call) -> Call:
+    """For a call that has no work to share. The other tasks get None."""
+
+    @wraps(call)
+    def guarded(*words: Any, **keywords: Any) -> Any:
+        return None if place().rank else call(*words, **keywords)
+
+    return cast(Call, guarded)
 
 
 def scheduled_job() -> str:

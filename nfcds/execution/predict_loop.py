@@ -1,13 +1,11 @@
 """One worker's pieces as the steps of a Lightning predict loop, to which `trainer.*` applies."""
 
 import inspect
-import os
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
-from unittest.mock import patch
 
 import pytorch_lightning as pl
 import torch
@@ -15,8 +13,9 @@ from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from nfcds.errors import UserError, first_line, require, suggest
-from nfcds.execution.surroundings import quiet, signal_restorer
+from nfcds.execution.surroundings import keeping_variables, quiet, signal_restorer
 
+VARIABLES = ("WORLD_SIZE", "CUDA_DEVICE_ORDER", "CUBLAS_WORKSPACE_CONFIG")  # which it changes
 QUIET: dict[str, Any] = {
     "logger": False,
     "enable_checkpointing": False,
@@ -41,7 +40,8 @@ class Steps(pl.LightningModule):
         self.restore_signals()  # Lightning's own handler would let a predict loop run to its end
 
     def predict_step(self, batch: int) -> None:
-        self.finished = next(self.steps, True) is True
+        with torch.enable_grad():  # as outside Lightning: the sampler decides
+            self.finished = next(self.steps, True) is True
 
 
 def check_names(options: Mapping[str, Any]) -> None:
@@ -74,7 +74,7 @@ def _trainer(options: Mapping[str, Any], device: torch.device) -> Iterator[pl.Tr
     with (
         quiet("pytorch_lightning", "lightning_fabric"),
         warnings.catch_warnings(),
-        patch.dict(os.environ),
+        keeping_variables(*VARIABLES),
         tempfile.TemporaryDirectory() as root,
     ):
         warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")

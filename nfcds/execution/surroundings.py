@@ -37,14 +37,13 @@ def quiet(*names: str) -> Iterator[None]:
 
 
 @contextmanager
-def environment(**values: str) -> Iterator[None]:
-    """It touches no other variable, which another thread may be reading."""
-    before = {name: os.environ[name] for name in values if name in os.environ}
-    os.environ.update(values)
+def keeping_variables(*names: str) -> Iterator[None]:
+    """It touches no other variable of the environment, which another thread may be using."""
+    before = {name: os.environ[name] for name in names if name in os.environ}
     try:
         yield
     finally:
-        for name in values:
+        for name in set(names) - set(before):
             os.environ.pop(name, None)
         os.environ.update(before)
 

@@ -72,6 +72,13 @@ class Crew:
         return len(self.names)
 
     @property
+    def uses_lightning(self) -> bool:
+        """A lone worker on a CPU is spared the seconds of its import, unless it has settings."""
+        return bool(
+            len(self) > 1 or self.device.type in ("cuda", "mps") or _lightnings(self.trainer)
+        )
+
+    @property
     def label(self) -> str:
         counts = Counter(self.names)
         return " and ".join(f"{n} × {name}" if n > 1 else name for name, n in counts.items())
@@ -179,7 +186,7 @@ def _in_task(crew: Crew, work: Work, pieces: int, line: Line) -> None:
     mine = devices(crew.trainer, crew.workers)[: pieces or None]
     cores = min(torch.get_num_threads(), (os.cpu_count() or 1) // place().local_size)
     threads = max(1, cores // len(mine)) if len(crew) > 1 else torch.get_num_threads()
-    each = [partial(_on_device, work, d, threads, _lightnings(crew.trainer)) for d in mine]
+    each = [partial(_on_device, crew, work, device, threads) for device in mine]
     if len(each) == 1:
         return each[0](line)
     packed(each[0])
@@ -188,9 +195,7 @@ def _in_task(crew: Crew, work: Work, pieces: int, line: Line) -> None:
         stack.enter_context(_relaying(children, line, Alarm()))
 
 
-def _on_device(
-    work: Work, device: torch.device, threads: int, options: Mapping[str, Any], line: Line
-) -> None:
+def _on_device(crew: Crew, work: Work, device: torch.device, threads: int, line: Line) -> None:
     with ExitStack() as stack:
         if threads != torch.get_num_threads():
             stack.callback(torch.set_num_threads, torch.get_num_threads())
@@ -200,10 +205,10 @@ def _on_device(
         stack.enter_context(true_float32())
         steps: Any = work(Engine(device, line.tell), line)
         stack.callback(steps.close)
-        if options:
+        if crew.uses_lightning:
             from nfcds.execution.predict_loop import predict
 
-            predict(steps, options, device)
+            predict(steps, _lightnings(crew.trainer), device)
         else:
             for _ in steps:
                 pass

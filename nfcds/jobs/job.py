@@ -107,7 +107,8 @@ class Job(ABC):
     @property
     def ran_on(self) -> dict[str, str]:
         """Its `device` and `precision`."""
-        return hardware.ran_on(read_record(self.folder), self.spec)
+        found = hardware.ran_on(read_record(self.folder), self.spec)
+        return found | {"precision": "float32"} if found and self.command == "score" else found
 
     def claim(self, wanted: Sequence[Source]) -> None:
         """Refuses if a file of the user's is in the way of these images, and tells of any other."""

@@ -20,7 +20,7 @@ from filelock import FileLock
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.errors import first_line
-from nfcds.execution.surroundings import environment
+from nfcds.execution.surroundings import keeping_variables
 from nfcds.metrics.scores import SCORES
 from nfcds.reports.privacy import Censor
 from nfcds.reports.uploading import Uploader, sync_command, unsent, uploader
@@ -249,8 +249,10 @@ def tracking(spec: Spec, folder: RunFolder, group: str | None = None) -> Iterato
     options: dict[str, Any] = spec.wandb.model_dump() | {"mode": mode_of(spec)}
     options["group"] = options["group"] or group
     staging = str((folder.state / "wandb").resolve())  # where tables wait to be uploaded
+    variables = {"WANDB_ERROR_REPORTING": "false", "WANDB_DATA_DIR": staging}
     with logged_in([spec]) as uploads:
         tracker = Tracker(folder, uploads, folder.recall("run")["id"], **options)
-        with environment(WANDB_ERROR_REPORTING="false", WANDB_DATA_DIR=staging), tracker.session:
+        with keeping_variables(*variables), tracker.session:
+            os.environ.update(variables)
             yield tracker
         tracker.upload()

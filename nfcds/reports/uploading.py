@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 LOGIN_SECONDS = 20
 UPLOAD_SECONDS = 40  # for a lot of runs, on top of the time that its bytes may take:
 LEAST_BYTES_PER_SECOND = 200_000
-LOT = 20
+LOT = 10  # runs, which are sent side by side
+MOST_NEW_IDS = 20
 DELETED = "previously created and deleted"  # W&B never takes the id of such a run again
 
 _current: ContextVar["Uploader | None"] = ContextVar("the command's uploader", default=None)
@@ -50,10 +51,11 @@ class Uploader:
     """Attributes:
     home: The address of the account's entity, once the login has been checked.
     failure: Why it has stopped trying, if it has.
+    patience: A factor on the time limit of uploads.
     """
 
     def __init__(self) -> None:
-        self.home = self.failure = ""
+        self.home, self.failure, self.patience = "", "", 1
         self._pool = ThreadPoolExecutor(1)
         unwanted = ("WANDB_SERVICE", "WANDB_MODE", "WANDB_SILENT")
         self._environment = {k: v for k, v in os.environ.items() if k not in unwanted}
@@ -71,7 +73,7 @@ class Uploader:
                 if lot := unsent(folder)[:LOT]:
                     ids = {run: run_id(run) + "r" * deletions[run] for run in lot}
                     deletions.update(self._send(folder, ids))
-            require(max(deletions.values(), default=0) < LOT, f"its runs were {DELETED}")
+            require(max(deletions.values(), default=0) < MOST_NEW_IDS, f"its runs were {DELETED}")
         return count
 
     def save_workspace(self, view: Any) -> str:
@@ -113,23 +115,25 @@ class Uploader:
             for run, copy in copies.items():
                 copy_for_upload(run, staging, copy, ids[run])
             size = sum(path.stat().st_size for path in scratch.rglob("*") if path.is_file())
-            limit = UPLOAD_SECONDS + size / LEAST_BYTES_PER_SECOND
+            limit = self.patience * (UPLOAD_SECONDS + size / LEAST_BYTES_PER_SECOND)
 
             def deleted() -> list[Path]:  # W&B would try these again and again
                 lines = [line for line in _sync_log(scratch) if DELETED in line]
                 return [run for run in ids if any(run.name in line for line in lines)]
 
-            self._run(scratch, limit, "sync", *map(str, copies.values()), until=deleted)
-            errors = [json.loads(line) for line in _sync_log(scratch) if '"level":"ERROR"' in line]
-            causes = []
-            for run, copy in copies.items():
-                own = [e for e in errors if run.name in e.get("sync_path", run.name)]
-                if sent_mark(copy).exists() and not own:
-                    sent_mark(run).touch()
-                else:
-                    causes.append(own[-1].get("error", own[-1]["msg"]) if own else "a run was lost")
-            if causes and not deleted():
-                raise UserError(causes[0][:200])
+            try:
+                self._run(
+                    scratch,
+                    limit,
+                    "sync",
+                    "-n",
+                    str(LOT),
+                    *map(str, copies.values()),
+                    until=deleted,
+                )
+            finally:
+                causes = [_settled(run, copy, scratch) for run, copy in copies.items()]
+            require(deleted() or not any(causes), max(causes, key=len)[:200])
             return deleted()
 
     def _run(
@@ -186,6 +190,18 @@ def uploader(log_in: bool = False) -> Iterator[Uploader]:
         _current.reset(token)
         if not outer:
             found.stop()
+
+
+def _settled(run: Path, copy: Path, scratch: Path) -> str:
+    """Marks a run as sent if its copy has arrived whole, and else returns the cause."""
+    whole = (line for line in _sync_log(scratch) if line.endswith("}"))
+    errors = [json.loads(line) for line in whole if '"level":"ERROR"' in line]
+    if own := [error for error in errors if run.name in error.get("sync_path", run.name)]:
+        return own[-1].get("error") or own[-1]["msg"]
+    if not sent_mark(copy).exists():
+        return "a run was lost"
+    sent_mark(run).touch()
+    return ""
 
 
 def _sync_log(scratch: Path) -> list[str]:

@@ -41,7 +41,9 @@ def main(seconds: str, errand: str, *arguments: str) -> int:
     try:
         print(globals()[errand](*arguments))
     except Exception as error:
-        print(" ".join(str(error).split()) or type(error).__name__)
+        told = " ".join(str(error).split()) or type(error).__name__
+        # W&B blames its own service, which is waiting for the server.
+        print("its server did not answer" if "did not respond in time" in told else told)
         return 1
     return 0
 

@@ -15,6 +15,7 @@ import nfcds
 CUDA, CPU = torch.device("cuda", 0), torch.device("cpu")
 PACKAGE = str(Path(nfcds.__file__).parent)
 FROM_DATA = ("tensor", "as_tensor", "asarray", "new_tensor")
+READS = ("item", "tolist", "nonzero", "__bool__", "__float__", "__int__", "__index__")
 ONLY_SHAPES = ("__set__", "_has_compatible_shallow_copy_type", "expand_as", "view_as")
 
 
@@ -23,6 +24,7 @@ class FakeCuda(TorchFunctionMode):
 
     Attributes:
         blocking: Copies that wait for all work that the device has queued.
+        waits: Reads of the device's values by the host, which do too.
         ahead: Copies from pinned memory that do not.
         doubles: Where a float64 tensor was on the device, which MPS could not hold.
     """
@@ -30,10 +32,10 @@ class FakeCuda(TorchFunctionMode):
     def __init__(self):
         super().__init__()
         self._there, self._pinned = WeakSet(), WeakSet()
-        self.blocking, self.ahead, self.doubles = Counter(), Counter(), Counter()
+        self.blocking, self.waits, self.ahead, self.doubles = (Counter() for _ in range(4))
 
     def holds(self, thing):
-        return isinstance(thing, Tensor) and thing.untyped_storage() in self._there
+        return isinstance(thing, Tensor) and _storage(thing) in self._there
 
     def __torch_function__(self, function, types, args=(), kwargs=None):
         name, kwargs = function.__name__, dict(kwargs or {})
@@ -48,6 +50,8 @@ class FakeCuda(TorchFunctionMode):
             return self._moved(name, args, kwargs)
         if name == "pin_memory":
             return self._marked(args[0].clone(), self._pinned)
+        if name in READS and self.holds(args[0]):
+            self.waits[_caller()] += 1
         if name in ("numpy", "__array__") and self.holds(args[0]):
             raise TypeError("can't convert cuda:0 device type tensor to numpy")
 
@@ -70,6 +74,8 @@ class FakeCuda(TorchFunctionMode):
             index = args[1] if isinstance(args[1], tuple) else (args[1],)
             if here or any(isinstance(each, list) for each in index):
                 self.blocking[_caller()] += 1
+        elif name.startswith("index_put") and self.holds(args[0]):  # indices may be the host's
+            self.blocking[_caller()] += len(here)
         elif there and not device and name != "grad":
             in_place = name.endswith("_") and not name.endswith("__")
             if here or (in_place and not self.holds(args[0])):
@@ -93,6 +99,8 @@ class FakeCuda(TorchFunctionMode):
             options["copy"] = True
             if there:
                 self._count(tensor, options.get("non_blocking"))
+            else:
+                self.waits[_caller()] += 1
         return self._marked(tensor.to(**options), self._there if there else None)
 
     def _count(self, source, non_blocking):
@@ -102,10 +110,16 @@ class FakeCuda(TorchFunctionMode):
     def _marked(self, result, marks):
         for each in tree_leaves(result) if marks is not None else ():
             if isinstance(each, Tensor):
-                marks.add(each.untyped_storage())
+                marks.add(_storage(each))
                 if marks is self._there and each.dtype in (torch.float64, torch.complex128):
                     self.doubles[_caller()] += 1
         return result
+
+
+def _storage(tensor):
+    while torch._C._functorch.is_functorch_wrapped_tensor(tensor):
+        tensor = torch._C._functorch.get_unwrapped(tensor)
+    return tensor.untyped_storage()
 
 
 def _caller():

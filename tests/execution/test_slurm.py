@@ -51,7 +51,7 @@ def until(condition):
     deadline = time.monotonic() + 200
     while not condition():
         assert time.monotonic() < deadline, [p.read_text() for p in Path().glob("*.out")]
-        time.sleep(0.1)
+        time.sleep(0.3)
 
 
 def work():
@@ -95,7 +95,8 @@ def test_a_sweep_in_a_batch_job_has_several_workers_in_a_task_per_node(photos):
     Path("s.yaml").write_text("space: {method.mu: {low: 0.5, high: 1.2}}")
     line = ("srun", "nfcds", "sweep", "s.yaml", photos(2), *SLOW, "filter.seconds=1.5", *search)
     script = shlex.join(map(str, (*line, "--out", "s")))
-    run("sbatch", "--wait", "-N", 2, "--ntasks-per-node=1", "--wrap", script)
+    run("sbatch", "-N", 2, "--ntasks-per-node=1", "--wrap", script)
+    until(lambda: not run("squeue", "-h"))
     trials = pd.read_csv("s/trials.csv")
     assert list(trials["number"]) == list(range(8)) and set(trials["state"]) == {"COMPLETE"}
     assert set(work()["rank"]) == {0, 1} and work()["pid"].nunique() >= 3
@@ -129,6 +130,11 @@ def test_a_refusal_frees_every_task(cli, photos):
     output = run("srun", "-n", 2, "nfcds", *words, "seed=1", status=1)
     assert time.monotonic() - start < 30
     assert len(re.findall("^nfcds: ", output, re.MULTILINE)) == 1 and "seed was 0, now 1" in output
+
+
+def test_tasks_with_different_commands_are_refused():
+    line = f"nfcds evaluate {shlex.join(RECIPE)} seed=$SLURM_PROCID"
+    assert "given different commands" in run("srun", "-n", 2, "sh", "-c", line, status=1)
 
 
 def test_the_example_goes_on_after_it_is_preempted(cli, photos, pixels, root):

@@ -29,6 +29,7 @@ FITS = {
     "fit_x2": DEFAULTS,
     "fit_calls": DEFAULTS,
     "fit_damage": DEFAULTS,
+    "fit_methods": [*DEFAULTS, "fast_unfiltered"],
 }
 ON_REQUEST = ("fit_calls",)  # their rows serve only those who ask for that number of calls
 

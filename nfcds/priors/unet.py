@@ -71,8 +71,8 @@ class UNetPrior(Prior):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy loads the network for itself, since packed weights cannot be pickled."""
-        unloaded = {"network": None, "_modules": {}, "_compiled": None, "_device": None}
-        return super().__getstate__() | unloaded
+        unloaded = dict.fromkeys(["network", "_compiled", "_device"])
+        return super().__getstate__() | unloaded | {"_modules": {}}
 
     @cached_property
     def alpha_bar(self) -> Tensor:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,9 +59,8 @@ def solve(
     require(given.is_floating_point() or given.is_complex(), f"y holds {given.dtype}, not floats")
     require(given.numel() and given.isfinite().all(), "y is empty, or holds NaN or infinity")
     spec = restoring_spec(*words, task=_as_task(operator), **keywords)
-    level = checked("sigma_y", sigma_y, NonNegativeFloat) or spec.sigma_y * (
-        not spec.estimates_noise
-    )
+    overridden = 0.0 if spec.estimates_noise else spec.sigma_y
+    level = checked("sigma_y", sigma_y, NonNegativeFloat) or overridden
     where = torch.device(device) if device else devices(spec.trainer)[0]
     batch = given.to(torch.complex64 if given.is_complex() else torch.float32).to(where)
     shape, batched = _fitting_shape(spec, batch, shape)
@@ -72,10 +72,8 @@ def solve(
 
     def sample(_: object) -> list[Posterior]:
         with engine.metered(prior := engine.prior(spec)):
-            draws = (
-                solving.solve(spec, prior, problem, names, draw=k) for k in range(spec.samples)
-            )
-            return [summarised(map(finished, draws))]
+            draw = partial(solving.solve, spec, prior, problem, names, None)
+            return [summarised(finished(draw(k)) for k in range(spec.samples))]
 
     workload = Workload.of(spec)
     work = len(batch) * workload.calls * workload.tiles_of_a_page(shape[1:])

@@ -34,7 +34,7 @@ def degrade(spec: Spec, references: Tensor, names: Sequence[str]) -> Problem:
     h, w = (-(-side // scale) * scale for side in references.shape[-2:])
     x = mirror_to(2 * references - 1, h, w)
     operator = posed(spec.operator.for_images(names), x)
-    y, draws = operator(x), Streams(spec.seed, names, "measurement")
+    y, draws = operator(x).detach(), Streams(spec.seed, names, "measurement")
     if sigma and spec.noise == "poisson":
         counts = draws.poisson(photons(sigma) * (y.clamp(-1, 1) + 1) / 2)
         y = (2 * counts / photons(sigma) - 1).clamp_(max=1)
@@ -62,7 +62,7 @@ def from_raw(
     channels = 1 if real_part else shape[0]
     white = torch.ones(len(y), channels, *shape[1:], device=y.device)
     operator = posed(own, white)
-    measured = operator(white)
+    measured = operator(white).detach()
     if own.tier >= Tier.LINEAR:
         y = 2 * y - measured
     else:

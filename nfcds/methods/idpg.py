@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import torch
 from torch import Tensor
 
 from nfcds.operators.base import Tier
@@ -37,7 +36,8 @@ class IDPG(Method):
         mu = (step.next.b / step.now.b) ** 2 if self.step_size == "decaying" else 1.0
 
         def gain(s: Tensor) -> Tensor:
-            plain = s / torch.where(s.max() ** 2 > 2, s.max() ** 2, 1)  # else Aᵀ would overshoot
+            top = s.max().square()
+            plain = s / top.where(top > 2, 1)  # else Aᵀ would overshoot
             return mu * ((1 - delta) * s / (s**2 + eta) + delta * plain)
 
         return problem.correct(prediction.x0, gain)

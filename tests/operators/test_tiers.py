@@ -189,6 +189,13 @@ def test_solve_finds_the_image_behind_a_dense_matrix(image, method, channels):
     assert psnr(torch.from_numpy(found), x) > psnr(torch.from_numpy(plain), x) + 2
 
 
+def test_an_operator_may_hold_trainable_weights(image):
+    layer = torch.nn.Conv2d(3, 2, 3, bias=False)
+    y = layer(image).flatten().detach().numpy()
+    found = nfcds.solve(y, OnlyForward(layer), schedule="back_projection", **QUICK)
+    np.testing.assert_allclose(layer(torch.from_numpy(found)).flatten().detach(), y, atol=1e-2)
+
+
 def test_solve_takes_a_plain_function_on_the_unit_scale(image):
     batch = torch.stack([image, image.flip(-1)])
     found = nfcds.solve((batch + 0.5) ** 2, lambda x: (x + 0.5) ** 2, **QUICK)

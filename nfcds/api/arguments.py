@@ -16,6 +16,7 @@ from nfcds.config.resolving import Request
 from nfcds.config.yaml_files import shipped, shipped_names
 from nfcds.errors import require
 from nfcds.execution.surroundings import importable
+from nfcds.runs.folder import RunFolder
 from nfcds.runs.presets import read_preset
 
 OVERRIDE = re.compile(r"\+{0,2}(hydra/\w+|[A-Za-z_][\w.]*)=")
@@ -80,7 +81,7 @@ class Arguments:
 
     def take_sweep(self) -> Path | None:
         first = Path(self.paths[0] if self.paths else "")
-        bare_name = str(first) in shipped_names("sweeps") and not first.exists()
+        bare_name = str(first) in shipped_names("sweeps") and not _may_hold_inputs(first)
         if bare_name or first.suffix.lower() in (".yaml", ".yml"):
             self.named = self.paths.pop(0)
             self.file = shipped("sweeps", self.named)
@@ -128,6 +129,13 @@ def paths_in(given: Any) -> list[str]:
 
 def names_a_recipe(key: str) -> bool:
     return key.partition(".")[0] in GROUPS
+
+
+def _may_hold_inputs(path: Path) -> bool:
+    """A run folder does not, nor the empty one in which a launch's tasks have met."""
+    if path.is_dir():
+        return any(path.iterdir()) and not RunFolder(path).state.is_dir()
+    return path.exists()
 
 
 def _flat(words: Iterable[Any]) -> Iterator[Any]:

@@ -88,3 +88,12 @@ def test_any_value_parses_or_is_refused_by_name(text):
         assert list(parse([f"key={text}"])) == ["key"]
     except UserError as error:
         assert "key" in str(error)
+
+
+def test_a_run_folder_does_not_hide_the_shipped_sweep_of_its_name(cli, photos):
+    words = ("sweep", "ddpg", photos(2), *cli.quick, "schedule.steps=2", "sweep.objective=psnr")
+    words += ("task=sr", "task.sigma_y=0", "--out", "ddpg")
+    Path("ddpg").mkdir()
+    cli(*words, "sweep.trials=3")
+    cli(*words, "sweep.trials=4")
+    assert len(Path("ddpg/trials.csv").read_text().splitlines()) == 1 + 4

@@ -137,20 +137,27 @@ def experiment(
     measured: Any = None,
     preset: Where = None,
     config_dir: Where = None,
+    claims_only: bool = False,
     check: bool = False,
     **keywords: Any,
 ) -> Any:
     """Runs the experiment that the first path names, and returns an `Experiment`.
 
-    With `check`, it returns an `Estimate` of the calls and the time instead.
+    With `claims_only`, it runs only the rows that claims compare. With `check`, it returns an
+    `Estimate` of the calls and the time instead.
     """
     arguments = Arguments.of(words, keywords)
     file = arguments.take_experiment()
     with arguments.plug_ins(config_dir):
         request = arguments.request(
-            "experiment", measured=measured, preset=preset, config_dir=config_dir, out=out
+            "experiment",
+            measured=measured,
+            preset=preset,
+            config_dir=config_dir,
+            claims_only=claims_only,
+            out=out,
         )
-        plan = read_plan(file, arguments.overrides, request)
+        plan = read_plan(file, arguments.overrides, request, claims_only)
         from nfcds.experiments.running import ExperimentRunner
 
         runner = ExperimentRunner(plan, Paths(arguments.paths, paths_in(measured)), as_path(out))

@@ -70,6 +70,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if command in ("restore", "evaluate"):
         add("-m", "--multirun", action="store_true", help="run each combination of key=a,b,...")
     if command == "experiment":
+        add("--claims-only", action="store_true", help="run only the rows that claims compare")
         add("--check", action="store_true", help="list the cells, the calls and the time; stop")
     if command == "score":
         add(

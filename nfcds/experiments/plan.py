@@ -61,14 +61,18 @@ class Plan:
     published: PublishedTable | None
 
 
-def read_plan(path: Path, given: Overrides, request: Request) -> Plan:
+def read_plan(path: Path, given: Overrides, request: Request, claims_only: bool = False) -> Plan:
     """`request` has the preset; the file's overrides and the `given` ones are added to it."""
     file = validated(ExperimentFile, read_yaml(path), path)
     with naming(path):
+        compared = [row for claim in file.claims for row in (claim.row, claim.against)]
+        for row in compared:
+            require(row in file.rows, f"claims: no row {row}: {suggest(row, file.rows)}")
+        if claims_only:
+            require(compared, "--claims-only needs an experiment that has claims")
+            file.rows = {row: changes for row, changes in file.rows.items() if row in compared}
         cells = _cells(file, given, request)
         check_all_used([cell.spec for cell in cells])
-        for row in (row for claim in file.claims for row in (claim.row, claim.against)):
-            require(row in file.rows, f"claims: no row {row}: {suggest(row, file.rows)}")
         known = {key for cell in cells for key in cell.spec.values}
         for key in file.show:
             require(key in known, f"show: no setting {key}: {suggest(key, known)}")

@@ -1,7 +1,7 @@
 """The charts of a fit."""
 
 from nfcds.figures import chart_parts
-from nfcds.figures.figure import BLUE, Figure
+from nfcds.figures.figure import BLUE, INK, Figure
 from nfcds.figures.model import Metric, Search
 from nfcds.figures.standings import Standings
 from nfcds.figures.vega import Spec, category, layers, mark, quantity, side_by_side, view
@@ -13,16 +13,24 @@ def fit_figures(one: Standings, search: Search) -> list[Figure]:
 
 def _spectra(one: Standings, search: Search) -> Figure:
     highest = max(1, *(record["gain"] for record in search.spectra))
+    x = quantity("frequency", "radial frequency, in cycles per 256 pixels")
 
     def panel(part: str) -> Spec:
         lines = view(
             [record for record in search.spectra if record["of"] == part],
             mark("line", point={"size": 10}, strokeWidth=1.5, tooltip={"content": "data"}),
-            x=quantity("frequency", "radial frequency, in cycles per 256 pixels"),
+            x=x,
             y=quantity("gain", f"gain in {part}", scale={"domain": [0, highest]}),
             color=category("call", "noise of call", scale={"range": chart_parts.COLOURS}),
         )
-        return layers(lines)
+        dashes = {"domain": list(search.marks), "range": [[1, 3], [6, 3]]}
+        rules = view(
+            [{"mark": name, "frequency": place} for name, place in search.marks.items()],
+            mark("rule", color=INK),
+            x=x,
+            strokeDash=category("mark", scale=dashes),
+        )
+        return layers(lines, rules) if search.marks else layers(lines)
 
     caption = "The fitted spectrum of the noise that each call gets. White noise has a gain of 1."
     return chart_parts.figure(

@@ -110,7 +110,7 @@ class Search:
         space: A setting with a list of choices has no range.
         references: Like `winner`, by their places among the rows.
         importances: By score and setting.
-        spectra: With `descent`, what a fit found, as `Findings` has them.
+        spectra: With `marks` and `descent`, what a fit found, as `Findings` has them.
     """
 
     space: Mapping[str, Range | None]
@@ -120,6 +120,7 @@ class Search:
     importances: Mapping[str, Mapping[str, float]]
     held_out: Sequence[str]
     spectra: Sequence[Mapping[str, Any]] = ()
+    marks: Mapping[str, float] = field(default_factory=dict)
     descent: Sequence[Mapping[str, float]] = ()
 
 

@@ -14,10 +14,11 @@ from nfcds.config.yaml_files import Strict
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
 from nfcds.figures.model import setting_text
-from nfcds.metrics.scores import SCORES, number, titles
+from nfcds.metrics.posterior import COLUMNS
+from nfcds.metrics.scores import SCORES
 from nfcds.results.comparison import difference
 from nfcds.results.contrast import contrasts
-from nfcds.results.run import Run
+from nfcds.results.run import Run, score_cells
 from nfcds.runs.record import Record
 
 VERDICTS = ["claim", "setting", "row", "against", "score", "margin"]
@@ -107,7 +108,7 @@ class Experiment:
     def results(self) -> pd.DataFrame:
         """A row per cell, in numbers."""
         keys = ("seed", "recipe", "images", *SCORES, "nfe", "seconds", "lpips_network", "prior")
-        extras = ("fid", "kid", "feature_network")
+        extras = (*COLUMNS, "fid", "kid", "feature_network")
         return pd.DataFrame(
             {"row": cell.row, "column": cell.column}
             | {key: run.summary.get(key) for key in keys}
@@ -204,19 +205,16 @@ class Experiment:
         column = short_name(cell.column)
         runs = self.grid[column][cell.row]
         summary, values = runs[0].summary, runs[0].settings
-        summaries = pd.DataFrame([dict.fromkeys(SCORES) | run.summary for run in runs])
-        means = summaries.astype(dict.fromkeys(SCORES, float)).mean(numeric_only=True)
+        means = pd.DataFrame([run.summary for run in runs]).mean(numeric_only=True)
         line = {
             "setting": summary["task"] if len(self.grid) == 1 else column,
             "row": self.labels[cell.row],
             "recipe": summary["recipe"].rpartition(" calls=")[0],
             "calls": summary["nfe"],
             **{k: setting_text(values, k) for k in self.layout.show},
-            **{t: number(means[s], s) for s, t in titles(summary["lpips_network"]).items()},
+            **score_cells(summary | means.to_dict()),
             "s/image": f"{means['seconds'] / max(1, means['images']):.2f}",
         }
-        if network := summary.get("feature_network"):
-            line |= {f"{key.upper()} ({network})": f"{means[key]:.4g}" for key in ("fid", "kid")}
         line |= {f"published {field}": text for field, text in cell.published.items()}
         return line | {"what differs": self._contrasts[column][cell.row]}
 

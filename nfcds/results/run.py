@@ -130,13 +130,9 @@ class Run:
         """The run as one line, for people to read."""
         summary = self.summary
         line = {key: summary[key] for key in ("task", "recipe", "images")}
-        line |= {t: number(summary.get(s), s) for s, t in titles(summary["lpips_network"]).items()}
-        if (share := summary.get(COVERAGE)) is not None:
-            of_mean = number(summary[OF_MEAN.format("psnr")], "psnr")
-            line |= {"PSNR of the mean": of_mean, "within 2 deviations": f"{share:.1%}"}
-        if network := summary.get("feature_network"):
-            line |= {f"{k.upper()} ({network})": f"{summary[k]:.4g}" for k in ("fid", "kid")}
-        return pd.DataFrame([line | {"seconds": f"{summary['seconds']:.1f}"}])
+        return pd.DataFrame(
+            [line | score_cells(summary) | {"seconds": f"{summary['seconds']:.1f}"}]
+        )
 
     @cached_property
     def take(self) -> Take:
@@ -200,6 +196,17 @@ class Run:
             "lpips_network": settings["metrics.lpips"],
             "measured": "measured" in self.config,
         }
+
+
+def score_cells(summary: Mapping[str, Any]) -> dict[str, str]:
+    """Every score that a summary has, under its title."""
+    cells = {t: number(summary.get(s), s) for s, t in titles(summary["lpips_network"]).items()}
+    if (share := summary.get(COVERAGE)) is not None:
+        of_mean = number(summary[OF_MEAN.format("psnr")], "psnr")
+        cells |= {"PSNR of the mean": of_mean, "within 2 deviations": f"{share:.1%}"}
+    if network := summary.get("feature_network"):
+        cells |= {f"{k.upper()} ({network})": f"{summary[k]:.4g}" for k in ("fid", "kid")}
+    return cells
 
 
 def problem_of(settings: Overrides) -> Overrides:

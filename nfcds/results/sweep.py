@@ -71,11 +71,12 @@ class Findings(BaseModel):
         key: Sets its Optuna studies apart from others in the same storage.
         held_out: How many images were kept for confirmation.
         budget: The trials of all studies together.
-        margins: By score, the claims about the winner that the rule makes.
+        margins: By score, what the rule claims of the winner. The first score chose it.
         winners: The number of the trial.
         misses: Why the rule could not be met, where it could not.
         contrasts: What sets the winner and each reference apart.
         spectra: Of a fit: the gain on the noise, by call, brightness or colour, and frequency.
+        marks: Of a fit: frequencies to read its spectra against.
         descents: Of a fit: the scores of each iteration's batch.
     """
 
@@ -90,6 +91,7 @@ class Findings(BaseModel):
     contrasts: dict[str, dict[str, str]] = {}
     importances: dict[str, dict[str, dict[str, float]]] = {}
     spectra: dict[str, list[dict[str, Any]]] = {}
+    marks: dict[str, dict[str, float]] = {}
     descents: dict[str, list[dict[str, float]]] = {}
 
 
@@ -201,8 +203,7 @@ class Sweep:
             return "no gain", ""
         if not checks:
             return "not confirmed", ""
-        margins = findings.margins or dict.fromkeys(self._deciding, 0.0)
-        claims = [(checks[score], margin) for score, margin in margins.items() if score in checks]
+        claims = [(checks[s], margin) for s, margin in findings.margins.items() if s in checks]
         verdicts = {difference.verdict(margin) for difference, margin in claims}
         if "fails" in verdicts or study in dict(self.doubts):
             return "did not hold", ""
@@ -259,11 +260,8 @@ class Sweep:
 
     def _loses(self, worse: pd.DataFrame) -> pd.Series:
         """Against the values that a user would have anyway, in the score that chose the winner."""
-        return (worse["reference"] == "built-in") & worse["score"].isin(self._deciding)
-
-    @property
-    def _deciding(self) -> list[str]:
-        return [s for s, title in titles("").items() if title in self.findings.rule][:1]
+        deciding = list(self.findings.margins)[:1]
+        return (worse["reference"] == "built-in") & worse["score"].isin(deciding)
 
     def _winner(self, study: str) -> dict[str, str]:
         winner, baseline = self.winner(study), self.findings.baseline

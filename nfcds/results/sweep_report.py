@@ -151,6 +151,7 @@ def _study(sweep: Sweep, study: str) -> Group:
         findings.importances.get(study, {}),
         list({name: None for trial in trials for each in trial.held_out.values() for name in each}),
         findings.spectra.get(study, ()),
+        findings.marks.get(study, {}),
         findings.descents.get(study, ()),
     )
     baseline = next((i for i, t in enumerate(trials) if t.reference == findings.baseline), 0)

@@ -18,6 +18,7 @@ from nfcds.config.parts import Part
 from nfcds.config.rows import Row, first_match
 from nfcds.config.spec import deciding
 from nfcds.digests import digest, file_digest
+from nfcds.metrics.scores import SCORES
 from nfcds.runs.folder import RunFolder, folder_names, result_key
 
 FORMAT_VERSION = 2
@@ -241,6 +242,8 @@ def _sweep(stored: dict[str, Any], folder: RunFolder) -> dict[str, Any]:
         numbers = map(int, re.findall(r"The winner is trial (\d+):", page))
         layout["winners"] |= dict(zip(settings["studies"], numbers, strict=False))
         layout["rule"] = "".join(re.findall(r"The winner has (.*?)\. Differences", page))
+        named = [name for name, score in SCORES.items() if score.title in layout["rule"]]
+        layout["margins"] = dict.fromkeys(named[:1], 0)
         layout["baseline"] = next(iter(re.findall(r"held-out PSNR against (.*?)<", page)), "")
     table = [row.as_dict() | {"set": row.set | THEN} for row in _table()]
     return {"specs": specs, "fixed": fixed, "table": table, "layout": layout}

@@ -20,7 +20,7 @@ from nfcds.runs.record import Record
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Trial, choose, margins, miss, rule_text
 from nfcds.tuning.preset import Outcome, as_preset
-from nfcds.tuning.spectra import injected_spectra
+from nfcds.tuning.spectra import injected_spectra, marks
 from nfcds.tuning.study import BUILT_IN, UNFILTERED
 from nfcds.tuning.trials import TrialLog
 
@@ -56,6 +56,7 @@ def write_outputs(
         rivals = {name: study.reference(name).values for name in study.references}
         if study.descends and trials[-1].state == "COMPLETE":
             findings.spectra[study.name] = injected_spectra(trials[-1].spec(study))
+            findings.marks[study.name] = marks(study.base)
             findings.descents[study.name] = log.recall("descent")["history"]
         findings.winners[study.name] = winner.number
         findings.contrasts[study.name] = contrasts({"winner": winner.spec(study).values} | rivals)

@@ -5,9 +5,10 @@ from typing import Any
 
 import torch
 
+from nfcds.config.resolving import resolve
 from nfcds.config.spec import Spec
-from nfcds.priors.base import LINEAR_ALPHA_BAR
-from nfcds.sampling.curves import radial_frequency
+from nfcds.sampling.curves import PAPER_SIZE, radial_frequency
+from nfcds.sampling.levels import LINEAR_ALPHA_BAR
 from nfcds.sampling.schedules import FromMeasurement
 from nfcds.sampling.streams import Streams
 
@@ -42,3 +43,14 @@ def injected_spectra(spec: Spec) -> list[dict[str, Any]]:
                 for f, a in zip(frequencies, amplitudes, strict=True)
             ]
     return records
+
+
+def marks(spec: Spec) -> dict[str, float]:
+    """The frequencies that the spectra are read against, where the task has them."""
+    found = {}
+    if spec.operator.scale > 1:
+        found["the measurement ends"] = PAPER_SIZE / 2 / spec.operator.scale
+    if spec.task.kind in ("sr", "denoise"):
+        paper = resolve({"task": spec.task.kind, "task.sigma_y": spec.sigma_y, "schedule": "paper"})
+        found["the paper's mask begins"] = paper.values["filter.r_thresh"]
+    return found

@@ -1,4 +1,4 @@
-"""Measures `restore` on noise of unknown level, for docs/noise.md.
+"""Measures `restore` on noise of unknown level, for docs/results.md.
 
     python benchmarks/noise.py camera PAIRS           # real photos, in PAIRS/clean and PAIRS/noisy
     python benchmarks/noise.py coloured PHOTOS        # against the best σ_y for each picture
@@ -6,8 +6,8 @@
     python benchmarks/noise.py clean PHOTOS
     python benchmarks/noise.py tasks PHOTOS
 
-`--crop 80` takes the pictures' centres. `--vary MARGIN 1 1.1 1.2` repeats a measurement at several
-values of one of the constants that were chosen with it.
+`--crop 80` takes the pictures' centres, and `--set` takes overrides. `--vary MARGIN 1 1.1 1.2`
+repeats a measurement at several values of one of the constants that were chosen with it.
 """
 
 import argparse
@@ -51,7 +51,9 @@ def psnr(found: np.ndarray, clean: np.ndarray) -> float:
 
 
 def restored(y: np.ndarray, task: str = "denoise", *words: str) -> np.ndarray:
-    return rounded(nfcds.restore(torch.from_numpy(y), task, *words, progress=False).numpy())
+    return rounded(
+        nfcds.restore(torch.from_numpy(y), task, *words, *arguments.set, progress=False).numpy()
+    )
 
 
 def photos(folder: str) -> list[np.ndarray]:
@@ -169,6 +171,7 @@ if __name__ == "__main__":
     parser.add_argument("folders", nargs="+")
     parser.add_argument("--against")
     parser.add_argument("--crop", type=int, default=sys.maxsize)
+    parser.add_argument("--set", nargs="+", default=[])
     parser.add_argument("--vary", nargs="+", default=[])
     arguments = parser.parse_args()
     if arguments.measurement == "white" and not arguments.against:

@@ -2,7 +2,8 @@
 
 python benchmarks/tuned_rows.py IMAGES... [KEY=VALUE...]
 
-Each fit resumes in `runs/tuned`. With no arguments, it only gathers those that have finished.
+Each fit resumes in `runs/tuned`. With no arguments, it only gathers those that have finished, and
+the other rows stay as they are.
 """
 
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import nfcds
 from nfcds.config.overrides import TUNED
 from nfcds.config.resolving import resolve
-from nfcds.config.rows import Row
+from nfcds.config.rows import Row, shipped_table
 from nfcds.config.yaml_files import dump_yaml
 from nfcds.runs.presets import read_preset
 
@@ -60,9 +61,14 @@ def rows(fit: str) -> Iterator[Row]:
         yield row
 
 
+def shipped(fit: str) -> list[Row]:
+    return [row for row in shipped_table() if row.made_by.command.startswith(f"nfcds fit {fit} ")]
+
+
 if __name__ == "__main__":
     for fit in FITS if sys.argv[1:] else ():
         nfcds.fit(fit, *sys.argv[1:], out=RUNS / fit)
     finished = [fit for fit in FITS if (RUNS / fit / "best.yaml").exists()]
-    TABLE.write_text(HEADING + dump_yaml([row.as_dict() for fit in finished for row in rows(fit)]))
-    print(f"{TABLE} has the rows of {len(finished)} of the {len(FITS)} fits.")
+    table = [row for fit in FITS for row in (rows if fit in finished else shipped)(fit)]
+    TABLE.write_text(HEADING + dump_yaml([row.as_dict() for row in table]))
+    print(f"{TABLE} has new rows from {len(finished)} of the {len(FITS)} fits.")

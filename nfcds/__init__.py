@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from nfcds.api.images import restore
     from nfcds.api.measurements import solve
     from nfcds.api.reporting import load, report
+    from nfcds.api.reproducing import reproduce
     from nfcds.api.syncing import sync
     from nfcds.sampling.filters import NFCDS
 
@@ -25,6 +26,7 @@ __all__ = [
     "fit",
     "load",
     "report",
+    "reproduce",
     "restore",
     "restore_files",
     "score",
@@ -41,6 +43,7 @@ _HOMES = {
     "solve": "api.measurements",
     "load": "api.reporting",
     "report": "api.reporting",
+    "reproduce": "api.reproducing",
     "sync": "api.syncing",
     "fetch": "api.fetching",
 }

@@ -52,7 +52,7 @@ def test_no_method_ends_below_the_back_projection_or_flat_grey(method):
         {"prior": "gaussian"},
         {"prior.source": "another/prior"},
         {"task.scale": 8},
-        {"task.kernel": "box"},
+        {"task.kernel": "pool"},
         {"schedule.steps": 4},
         {"task.sigma_y": 0.05, "schedule.steps": 3},
         {"task.sigma_y": 0.3},

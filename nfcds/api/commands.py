@@ -161,7 +161,7 @@ def experiment(
         from nfcds.experiments.running import ExperimentRunner
 
         runner = ExperimentRunner(plan, Paths(arguments.paths, paths_in(measured)), as_path(out))
-        return runner.estimate() if check else runner.run(overwrite)
+        return runner.estimate() if check else runner.inputs.whole(runner.run(overwrite))
 
 
 def settings(

@@ -69,7 +69,8 @@ def _specs(arguments: Arguments, request: Request, experiment: bool) -> Iterator
         if experiment:
             yield from (cell.spec for cell in read_plan(arguments.file, layer, request).cells)
             continue
-        for study in read_studies(arguments.file, layer, request):
+        spaceless = "space" not in read_yaml(arguments.file)  # as a fit's file is
+        for study in read_studies(arguments.file, layer, request, descends=spaceless):
             yield from (study.base, *study.landmarks(), *map(study.reference, study.references))
 
 

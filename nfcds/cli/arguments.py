@@ -14,6 +14,7 @@ COMMANDS = {
     "sweep": ("[FILE] [IMAGE...]", "search settings, with one study per noise level"),
     "fit": ("[FILE] [IMAGE...]", "find the sampler's values by gradient descent"),
     "experiment": ("FILE [IMAGE...]", "run a table, figure or ablation"),
+    "reproduce": ("IMAGE...", "run all of the paper's tables and figures, with its prior"),
     "score": ("OUTPUT... --reference IMAGE", "score anyone's outputs by our protocol"),
     "report": ("RUN...", "compare saved runs, paired by image, in one HTML file"),
     "fetch": ("[FILE]", "download the weights that these settings need, for offline nodes"),
@@ -65,12 +66,13 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         add("--config-dir", "-cd", type=Path, help="a folder of your own Hydra group options")
     if command in ("evaluate", "sweep", "fit", "experiment"):
         add("--measured", action="append", type=Path, help="real measurements of the images")
-    if command not in ("report", "fetch", "sync"):
+    if command not in ("reproduce", "report", "fetch", "sync"):
         add("--cfg", choices=["job"], help="print the resolved settings and stop")
     if command in ("restore", "evaluate"):
         add("-m", "--multirun", action="store_true", help="run each combination of key=a,b,...")
     if command == "experiment":
         add("--claims-only", action="store_true", help="run only the rows that claims compare")
+    if command in ("experiment", "reproduce"):
         add("--check", action="store_true", help="list the cells, the calls and the time; stop")
     if command == "score":
         add(

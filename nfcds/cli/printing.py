@@ -1,7 +1,6 @@
 """What each command prints of its result."""
 
 import shlex
-from datetime import timedelta
 from typing import Any
 
 import pandas as pd
@@ -72,12 +71,21 @@ def experiment(found: Any) -> None:
     print(f"The report is {found.path / 'report.html'}", found.tracked, sep="\n")
 
 
+def reproduce(found: dict[str, Any]) -> None:
+    lines = [
+        (name, each.contents.answer.headline, each.path / "report.html")
+        for name, each in found.items()
+    ]
+    show(pd.DataFrame(lines, columns=["part", "answer", "report"]))
+    print(*dict.fromkeys(each.tracked for each in found.values()), sep="\n")
+
+
 def check(estimate: Any) -> None:
     show(estimate.cells)
     print(
         f"{len(estimate.cells)} cells and {estimate.cells['network calls'].sum():,} network calls"
     )
-    print(f"Estimated time: {timedelta(seconds=round(estimate.seconds))}")
+    print(f"Estimated time: {estimate.duration}")
 
 
 def report(found: Any) -> None:

@@ -71,6 +71,19 @@ def _listed(value: Any) -> list[Any]:
 
 
 class Metrics(Strict):
+    """How results are scored.
+
+    Attributes:
+        lpips: The network of LPIPS. The values of the two are not comparable.
+        rounded: Whether the saved 8-bit output is scored. If not, it is the float output, unclipped
+            for LPIPS, as in the baselines' code.
+        features: Adds FID and KID, with `inception` or a hub id such as `facebook/dinov2-small`. It
+            needs the `features` extra.
+        channel: `y` takes PSNR and SSIM on luma, as the SR papers do, and `rgb` on all three
+            channels.
+        border: The pixels on each side that are left out of every score.
+    """
+
     lpips: Literal["vgg", "alex", "none"] = "vgg"
     rounded: bool = True
     features: str = "none"
@@ -79,6 +92,16 @@ class Metrics(Strict):
 
 
 class Tracking(Strict):
+    """What W&B is told.
+
+    Attributes:
+        mode: If it is not set, `WANDB_MODE` decides, and else it is offline.
+        entity: By default, the account's own.
+        project: The project that gets the runs.
+        group: By default, a multirun, study or experiment is a group.
+        tags: For every run of the command.
+    """
+
     mode: Literal["offline", "online", "disabled"] | None = None
     entity: str | None = None
     project: Annotated[str, Field(pattern=r"^[^/\\#?%:]{1,128}$")] = "nfcds"
@@ -90,6 +113,30 @@ class Tracking(Strict):
 
 
 class Search(Strict):
+    """How a sweep searches and chooses. A fit chooses in the same way.
+
+    Attributes:
+        trials: Per study, over all workers and reruns, with references, pruned and NaN trials.
+        workers: Processes on each machine, spread over its devices.
+        storage: A PostgreSQL URL, in place of the journal in `--out`.
+        objective: `front` is the PSNR–LPIPS front. With `psnr`, `ssim` or `lpips`, a trial is
+            pruned once Optuna's Wilcoxon test on its images so far finds it worse than the best, at
+            p < 0.1.
+        sampler: Optuna's `tpe`, or `gp`, which suits few and costly trials.
+        sampler_seed: Of the points that are tried.
+        rule: What chooses the winner. `psnr_within` is the highest PSNR whose LPIPS is at most
+            `tolerance` above the baseline's, since PSNR alone would reward blur. Also `psnr`,
+            `ssim`, `lpips` and `balance`. `auto` is `psnr_within` on the front, and else the
+            objective.
+        balance: The rule `balance` takes the lowest LPIPS − balance × PSNR.
+        baseline: The reference that the winner is held against.
+        tolerance: A negative one asks for a lower LPIPS than the baseline's.
+        holdout: The share of the images that is kept for confirmation. A fit keeps 0.2.
+        seeds: How many are averaged in each trial.
+        confirm: Whether the winner is scored on the held-out images. `auto` does not sample again
+            when only the rule has changed.
+    """
+
     trials: Annotated[int, Field(ge=1, le=10_000)] = 20
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     storage: str | None = Field(default=None, repr=False)  # may hold a password
@@ -106,6 +153,19 @@ class Search(Strict):
 
 
 class Descent(Strict):
+    """How a fit descends.
+
+    Attributes:
+        iterations: Steps of Adam, with a cosine decay.
+        batch: The crops in each step.
+        balance: The loss is LPIPS − balance × PSNR. Lower gives more texture, and higher more
+            fidelity. With `metrics.lpips=none` it is PSNR alone.
+        rate: A factor on the step sizes.
+        crop: The side of the random crops; by default the prior's size.
+        settings: Those to fit, such as `[filter.r_thresh,filter.alpha]`, in place of the usual
+            ones.
+    """
+
     iterations: Annotated[int, Field(ge=1, le=100_000)] = 160
     batch: Annotated[int, Field(ge=1, le=1024)] = 6
     balance: Annotated[float, Field(ge=0)] = 0.1
@@ -115,7 +175,17 @@ class Descent(Strict):
 
 
 class RunSettings(Strict):
-    """The settings outside the recipe. A default never changes: stored runs rely on it."""
+    """The settings outside the recipe. A default never changes: stored runs rely on it.
+
+    Attributes:
+        setup: `small`, or `paper`: the prior `celebahq`, `schedule=paper`, seed 1234, a bilinear
+            stretch to 256 pixels, LPIPS-Alex and unrounded scores.
+        seed: With an image's name, it fixes the measurement and the sampling noise.
+        samples: For each measurement. With more than one, their mean and deviation are saved too.
+        batch_size: Tiles per call of the network, or `auto` for what suits the device.
+        trainer: `trainer.accelerator` (`auto`) and `trainer.devices` (1, on each machine) say where
+            work runs. Any other `trainer.*` goes to Lightning.
+    """
 
     setup: str = "small"
     seed: int = 0

@@ -11,14 +11,14 @@ from scipy import fft
 from torch import Tensor
 from torch.nn import functional
 
-BLOCK = 8
+BLOCK = 8  # as in JPEG
 MOST_BLOCKS = 8192
 
 AXES = functional.normalize(torch.tensor([[1.0, 1, 1], [1, 0, -1], [1, -2, 1]]))
 """From RGB to brightness and two colours."""
 
 _ORDERS = torch.arange(float(BLOCK))
-_DCT = functional.normalize(torch.cos(torch.pi * _ORDERS[:, None] * (_ORDERS + 0.5) / BLOCK))
+DCT = functional.normalize(torch.cos(torch.pi * _ORDERS[:, None] * (_ORDERS + 0.5) / BLOCK))
 _RADII = torch.hypot(_ORDERS[:, None], _ORDERS).flatten()
 _BAND = torch.bucketize(_RADII, torch.tensor([0.5, 1.5, 2.5, 3.7, 5.2, 7]))
 _MEMBERS = functional.one_hot(_BAND)[:, 1:].float()
@@ -41,7 +41,7 @@ def to_axes(rgb: Tensor) -> Tensor:
 
 def band_powers(planes: Tensor) -> Tensor:
     """(…, 6) from (…, 8, 8)."""
-    return (_DCT @ planes @ _DCT.T).square().flatten(-2) @ _MEANS
+    return (DCT @ planes @ DCT.T).square().flatten(-2) @ _MEANS
 
 
 def block_powers(blocks: Tensor) -> Tensor:

@@ -1,6 +1,5 @@
 """Finding, naming and reading the input images."""
 
-import io
 import logging
 import os
 import warnings
@@ -15,12 +14,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-import torch
-from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
 from nfcds.data.formats import SUFFIXES, UNSUPPORTED, read_raster, reading
-from nfcds.data.pictures import Photo, to_image
+from nfcds.data.pictures import Photo
 from nfcds.data.ranges import EIGHT_BITS, UNIT, Range
 from nfcds.data.rasters import Raster, page_name
 from nfcds.digests import file_digest
@@ -35,7 +32,17 @@ Result = TypeVar("Result")
 
 
 class Data(BaseModel):
-    """The `data.*` settings."""
+    """The `data.*` settings.
+
+    Attributes:
+        size: The side of the square that each image is brought to. The bundled photos, which serve
+            when no images are named, get the prior's.
+        limit: Only so many images are used, the first by name.
+        resize: `crop` cuts out the centre and resizes it with Lanczos, and `stretch` is bilinear.
+        grey: With `one`, a grey file gets one noise and a grey result. `rgb` gives it three noises,
+            which flatters its scores.
+        range: `[low,high]`: the values that stand for black and white. `auto` finds them.
+    """
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -192,13 +199,6 @@ def inspected(named: Sequence[Source], paths: Sequence[str]) -> Inputs:
     if not inputs.sources:
         raise UserError(inputs.complaint)
     return inputs
-
-
-def png(picture: Image.Image | torch.Tensor) -> bytes:
-    image = picture if isinstance(picture, Image.Image) else to_image(picture)
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=3, icc_profile=image.info.get("icc_profile"))
-    return buffer.getvalue()
 
 
 @lru_cache(maxsize=2)  # a reference and its partner

@@ -7,8 +7,6 @@ from functools import cache
 from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 
-BLOCK = 8
-
 
 @dataclass(frozen=True)
 class Coding:
@@ -43,7 +41,7 @@ def coding_of(image: Image.Image) -> Coding | None:
 def standard_tables(quality: int) -> tuple[tuple[int, ...], ...]:
     """libjpeg's own baseline tables, read from a file that it writes."""
     buffer = io.BytesIO()
-    Image.new("RGB", (BLOCK, BLOCK)).save(buffer, "JPEG", quality=quality)
+    Image.new("RGB", (1, 1)).save(buffer, "JPEG", quality=quality)
     coding = coding_of(Image.open(buffer))
     assert coding
     return coding.tables

@@ -8,12 +8,10 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from nfcds.data.formats import read_raster, reading
+from nfcds.data.formats import encoded, read_raster, reading
 from nfcds.data.jpeg import Coding
 from nfcds.data.ranges import Range
-from nfcds.data.rasters import MAX_PIXELS, Raster
-
-__all__ = ["MAX_PIXELS", "Photo", "read_photo", "store", "to_image", "to_levels"]
+from nfcds.data.rasters import Raster
 
 
 @dataclass(frozen=True)
@@ -78,6 +76,10 @@ def to_levels(pixels: Tensor) -> Tensor:
 
 def to_image(pixels: Tensor) -> Image.Image:
     return Image.fromarray(to_levels(pixels).permute(1, 2, 0).squeeze(2).cpu().numpy())
+
+
+def png(pixels: Tensor) -> bytes:
+    return encoded(Raster.from_image(to_image(pixels)))
 
 
 def _enlarged(alpha: np.ndarray, scale: int) -> np.ndarray:

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 import pandas as pd
 import torch
+from torch import Tensor
 
 from nfcds.config.rows import Row
 from nfcds.config.spec import Spec
@@ -38,6 +40,10 @@ class Estimate:
     cells: pd.DataFrame
     seconds: float
 
+    @property
+    def duration(self) -> timedelta:
+        return timedelta(seconds=round(self.seconds))
+
 
 class ExperimentRunner:
     def __init__(self, plan: Plan, paths: Paths, out: Path | None) -> None:
@@ -54,9 +60,13 @@ class ExperimentRunner:
         for cell, job in zip(self.plan.cells, self.jobs, strict=True):
             workload, sources = job.workload, job.inputs.sources
             tiles = workload.tiles(sources)
-            key = workload.prior, min(tiles, workload.room(engine.device))
-            if key not in rates:
-                rates[key] = _seconds_per_tile(engine.prior(job.spec), key[1], engine.device)
+            count, guided = (
+                min(tiles, workload.room(engine.device)),
+                job.spec.sampler.method.needs_gradient,
+            )
+            if (key := (workload.prior, count, guided)) not in rates:
+                x = torch.zeros(count, 3, *[workload.prior.size] * 2, device=engine.device)
+                rates[key] = _seconds_per_tile(engine.prior(job.spec), x.requires_grad_(guided))
             seconds += rates[key] * workload.work(sources)
             rows.append((cell.name, job.spec.label, len(sources), tiles * workload.calls))
         cells = pd.DataFrame(rows, columns=["cell", "recipe", "images", "network calls"])
@@ -78,7 +88,7 @@ class ExperimentRunner:
                 write_experiment(experiment)
                 tracker.experiment(experiment)
         hardware.say_where(job.ran_on for job in self.jobs)
-        return self.inputs.whole(replace(experiment, tracked=tracker.where()))
+        return replace(experiment, tracked=tracker.where())
 
     def _stamp(self) -> list[int]:
         """It changes whenever an image or a cell is done."""
@@ -155,10 +165,10 @@ def _folders(labels: list[str]) -> dict[str, str]:
     return dict(zip(distinct, folder_names(distinct), strict=True))
 
 
-@torch.no_grad()
-def _seconds_per_tile(prior: Prior, count: int, device: torch.device) -> float:
-    x = torch.zeros(count, 3, prior.size, prior.size, device=device)
+def _seconds_per_tile(prior: Prior, x: Tensor) -> float:
+    """With the gradient, if the tiles ask for one."""
     for _ in range(2):  # the first call warms up
         start = time.perf_counter()
-        prior(x, 100).sum().item()
-    return (time.perf_counter() - start) / count
+        total = prior(x, 100).sum()
+        (torch.autograd.grad(total, x)[0].sum() if x.requires_grad else total).item()
+    return (time.perf_counter() - start) / len(x)

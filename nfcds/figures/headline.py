@@ -1,33 +1,28 @@
 """The one figure that an experiment asks for, over all of its columns."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from nfcds.figures import chart_parts, charts, image_charts, records
-from nfcds.figures.figure import ACCENT, Figure
+from nfcds.figures.figure import Figure
 from nfcds.figures.model import Report, Row, Take
+from nfcds.figures.sheet import GAP, LINE, PANEL, Sheet
 from nfcds.figures.standings import INTERVAL, Standings
-from nfcds.figures.thumbnails import opened, reduced, uri
+from nfcds.figures.thumbnails import opened
 from nfcds.figures.vega import (
     Spec,
     category,
-    layers,
-    mark,
     own_colours,
-    quantity,
     side_by_side,
     stacked,
     view,
 )
 
-PANEL, GAP, LINE = 96, 5, 12  # in pixels
 FRAMES = 6
 MOST_ROWS = 24  # of pictures, and of panels; the page has them all
-SIDE = 384
 
 
 def headline_figure(report: Report, standings: Sequence[Standings]) -> Figure:
@@ -100,7 +95,7 @@ def _spectra(standings: Sequence[Standings]) -> Made:
 
 
 def _methods(standings: Sequence[Standings]) -> Made:
-    sheet = _Sheet()
+    sheet = Sheet()
     for line, one in enumerate(standings[: MOST_ROWS // 2]):
         takes = [(i, row, row.takes[0]) for i, row in enumerate(one.rows) if row.takes]
         if not takes or not (images := _pictured(takes[0][2])):
@@ -135,9 +130,9 @@ def _methods(standings: Sequence[Standings]) -> Made:
     return caption, sheet.chart(), {}
 
 
-def _strips(standings: Sequence[Standings], others: int) -> tuple["_Sheet", str]:
+def _strips(standings: Sequence[Standings], others: int) -> tuple[Sheet, str]:
     """Returns what the first image is called, too."""
-    sheet, called, top = _Sheet(), [], 0
+    sheet, called, top = Sheet(), [], 0
     lines = [(one, i, row) for one in standings for i, row in enumerate(one.rows) if row.takes]
     above: list[str] = []
     for one, i, row in lines[:MOST_ROWS]:
@@ -188,59 +183,3 @@ def _busiest(image: Image.Image) -> tuple[float, ...]:
     ys, xs = (range(0, length - side + 1, max(1, side // 2)) for length in (h, w))
     _, x, y = max((detail[y : y + side, x : x + side].sum(), x, y) for y in ys for x in xs)
     return x / w, y / h, (x + side) / w, (y + side) / h
-
-
-class _Sheet:
-    """Pictures and labels at places given in pixels."""
-
-    def __init__(self) -> None:
-        self.pictures: list[dict[str, Any]] = []
-        self.labels: list[dict[str, Any]] = []
-        self.boxes: list[dict[str, Any]] = []
-
-    def picture(
-        self,
-        image: Image.Image,
-        x: float,
-        y: float,
-        title: str,
-        link: dict[str, Any],
-        box: Sequence[float] = (),
-    ) -> None:
-        w, h = (PANEL * side / max(image.size) for side in image.size)
-        left = x + (PANEL - w) / 2
-        if (factor := 2 * PANEL // max(image.size)) > 1:  # or a PDF viewer would blur it
-            size = (image.width * factor, image.height * factor)
-            image = image.resize(size, Image.Resampling.NEAREST)
-        place = {"x": left, "y": y, "x2": left + w, "y2": y + h}
-        self.pictures.append({"url": uri(reduced(image, SIDE)), **place, **link})
-        lines = wrap(title, 17, max_lines=3, placeholder="…")
-        self.label("\n".join(lines), x + PANEL / 2, y - GAP - LINE * (len(lines) - 1))
-        if box:
-            corners = (left + w * box[0], y + h * box[1], left + w * box[2], y + h * box[3])
-            self.boxes.append(dict(zip(place, corners, strict=True)))
-
-    def label(self, text: str, x: float, y: float) -> None:
-        self.labels += [{"text": text, "x": x, "y": y}] if text else []
-
-    def side_label(self, text: str, middle: float) -> None:
-        lines = wrap(text, 16, max_lines=6, placeholder="…")
-        self.label("\n".join(lines), -PANEL / 2, middle - LINE * (len(lines) - 1.6) / 2)
-
-    def chart(self) -> Spec:
-        at = {name: quantity(name, scale=None) for name in ("x", "y")}
-        box = at | {name: {"field": name} for name in ("x2", "y2")}
-        outline = mark("rect", filled=False, color=ACCENT, strokeWidth=1.5)
-        text = mark("text", baseline="alphabetic", lineBreak="\n", lineHeight=LINE)
-        return layers(
-            view(
-                self.pictures,
-                mark("image", aspect=False, cursor="pointer"),
-                **box,
-                url={"field": "url"},
-            ),
-            view(self.boxes, outline, **box),
-            view(self.labels, text, **at, text={"field": "text"}),
-            width=max((picture["x2"] for picture in self.pictures), default=1),
-            height=max((picture["y2"] for picture in self.pictures), default=1),
-        )

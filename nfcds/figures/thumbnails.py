@@ -1,4 +1,4 @@
-"""Pictures as data URIs, for a page or a figure that stands alone."""
+"""Small pictures, and their data URIs for a page or a figure that stands alone."""
 
 import base64
 import io
@@ -12,6 +12,7 @@ from nfcds.data.pictures import Photo, read_photo, to_image
 from nfcds.data.ranges import Range
 from nfcds.errors import UserError
 
+THUMBNAIL = 512
 EXACT = 128**2  # a picture of up to this many pixels is kept without loss
 
 
@@ -29,6 +30,11 @@ def reduced(image: Image.Image, side: int) -> Image.Image:
     scale = side / max(image.size)
     size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2) if scale < 1 else image
+
+
+def thumbnail(path: Path, units: Sequence[float] = ()) -> Image.Image | None:
+    image = opened(path, units)
+    return reduced(image, THUMBNAIL) if image else None
 
 
 def uri(image: Image.Image, exact: bool = True) -> str:

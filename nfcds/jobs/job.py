@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs, Source
-from nfcds.data.pictures import MAX_PIXELS
+from nfcds.data.rasters import MAX_PIXELS
 from nfcds.errors import require
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine

@@ -14,8 +14,8 @@ from torch import Tensor
 
 import nfcds
 from nfcds.config.yaml_files import dump_yaml
-from nfcds.data.datasets import Source, png
-from nfcds.data.pictures import read_photo
+from nfcds.data.datasets import Source
+from nfcds.data.pictures import png, read_photo
 from nfcds.digests import digest
 from nfcds.errors import require
 from nfcds.execution.devices import devices

@@ -30,6 +30,9 @@ class DAPS(Method):
         relative: Whether c is ½, τ is max(σ, tau·‖A‖), and h is `rate` times the step that the
             curvature allows, so that the same values suit any A and σ.
         temperature: A factor on the variance of the Langevin noise.
+        ode_steps: K, the calls of the prior at each level.
+        langevin_steps: L, at each level.
+        tau: τ, the deviation that the measurement is taken to have.
     """
 
     ode_steps: int = 1

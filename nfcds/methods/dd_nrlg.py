@@ -15,7 +15,12 @@ class DDNRLG(Method):
         x̂ = x₀ + μ·v²·Aᵀ(v²AAᵀ + σ²I)⁻¹(y − Ax₀)
 
     The likelihood's score refines ε, which brings a factor b²/a that Algorithm 1 leaves out;
-    without it no constant μ is stable. `direction` picks the refined ε̂ or the network's own ε.
+    without it no constant μ is stable.
+
+    Attributes:
+        mu: μ, the strength of the correction.
+        zeta: ζ, the share of the injected noise's variance that is fresh.
+        direction: The predicted noise: the `refined` ε̂, or the network's `raw` ε.
     """
 
     default_filter: ClassVar[str] = "nfcds"

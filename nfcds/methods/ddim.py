@@ -8,7 +8,11 @@ from nfcds.sampling.state import Prediction, Problem, Step
 
 @dataclass(frozen=True)
 class DDIM(Method):
-    """Generation, as in the NFCDS paper's Eq. 12: the measurement corrects nothing."""
+    """Generation, as in the NFCDS paper's Eq. 12: the measurement corrects nothing.
+
+    Attributes:
+        zeta: ζ, the share of the injected noise's variance that is fresh.
+    """
 
     zeta: float = 0.5
 

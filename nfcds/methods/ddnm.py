@@ -15,6 +15,9 @@ class DDNM(Method):
         x̂ = x₀ + A⁺(y − Ax₀)
 
     With noise it becomes DDNM+, whose step is DDRM's with η_b = 1.
+
+    Attributes:
+        eta: η, the deviation of the fresh part of the injected noise.
     """
 
     eta: float = 0.85

@@ -13,6 +13,9 @@ class DDPG(IDPG):
     """IDPG's correction inside a stochastic sampler (Garber and Tirer, arXiv:2312.16519).
 
     The predicted noise is weighted by δ when the measurement is noisy.
+
+    Attributes:
+        zeta: ζ, the share of the injected noise's variance that is fresh.
     """
 
     step_size: Literal["constant", "decaying"] = "decaying"

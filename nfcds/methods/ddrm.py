@@ -14,6 +14,10 @@ class DDRM(Method):
 
     Each singular value s follows one of three rules: the measurement is cleaner than the next
     state (s·v′ > σ), it is noisier, or it says nothing (s = 0).
+
+    Attributes:
+        eta: η, the deviation of the fresh part of the injected noise.
+        eta_b: η_b, how far the measurement replaces the prediction where it is cleaner.
     """
 
     needs = Tier.SPECTRAL

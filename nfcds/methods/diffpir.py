@@ -17,6 +17,10 @@ class DiffPIR(Method):
 
     As in the authors' code, σ_y is on the [0, 1] scale here, and the run ends on the state at
     t = 0. They call the network there and discard the answer; we save that call.
+
+    Attributes:
+        lam: λ, the weight of the prediction against the measurement.
+        zeta: ζ, the share of the injected noise's variance that is fresh.
     """
 
     needs = Tier.LINEAR

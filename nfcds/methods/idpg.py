@@ -14,7 +14,12 @@ class IDPG(Method):
 
         x̂ = x₀ + μ·[(1−δ)·Aᵀ(AAᵀ + ηI)⁻¹ + δ·Aᵀ](y − Ax₀),    δ = ᾱ′^γ,  η = max(10⁻⁴, η̃σ²)
 
-    μ is 1, or b′²/b² with a decaying `step_size`. No noise is injected.
+    No noise is injected.
+
+    Attributes:
+        gamma: γ. The larger, the later the step turns from back-projection to least squares.
+        eta_tilde: η̃, which regularises the back-projection.
+        step_size: μ is 1 if it is `constant`, and b′²/b² if it is `decaying`.
     """
 
     needs = Tier.LINEAR

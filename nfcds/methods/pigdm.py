@@ -27,6 +27,8 @@ class PiGDM(Method):
     Attributes:
         heeds_noise: Whether the bracket is Aᵀ(AAᵀ + σ²/b²·I)⁻¹(y − Ax₀) when y is noisy, as in
             InverseBench. The authors' code takes any y to be exact.
+        weight: w, the strength of the guidance.
+        eta: DDIM's η: 1 is the ancestral step, and 0 injects nothing fresh.
     """
 
     needs_gradient = True

@@ -21,6 +21,8 @@ class REDDiff(Method):
 
     Attributes:
         relative: Whether D is 1 and M is ‖A‖² + σ²/v² instead, so that one λ suits any A and σ.
+        lam: λ, the weight of the prior.
+        rate: Adam's step size.
     """
 
     lam: float = 1.0

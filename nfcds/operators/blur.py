@@ -21,9 +21,11 @@ class Blur(Spectral):
     """Centred, circular convolution of each channel.
 
     Attributes:
-        kernel: A Gaussian of deviation `std`; a straight motion of `length` pixels at `angle`
-            degrees; or a file. It is scaled to sum to 1.
+        kernel: `gaussian`, a straight `motion`, or a file. It is scaled to sum to 1.
         which: Of a file's several kernels, counting from 0.
+        std: Of the Gaussian kernel, in pixels.
+        length: Of the motion, in pixels.
+        angle: Of the motion, in degrees anticlockwise from horizontal.
     """
 
     kernel: Literal["gaussian", "motion"] | Path = "gaussian"

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nfcds.operators.solver import conjugate_gradients
+from nfcds.operators.krylov import conjugate_gradients
 
 CUTOFF = 1e-3  # weaker frequencies count as null space: float32 could not invert them
 LEAST_NOISE = 0.004  # rounding to 8 bits, and the guess at what lay beyond the borders

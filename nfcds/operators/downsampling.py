@@ -41,6 +41,7 @@ class Downsampling(Spectral):
     Attributes:
         kernel: A resizer, or a file. The default is antialiased bicubic, as in DDRM.
         which: Of a file's several kernels, counting from 0.
+        scale: The image's sides over the measurement's.
     """
 
     scale: int = 4

@@ -11,7 +11,11 @@ from nfcds.operators.base import Operator
 
 @dataclass(frozen=True)
 class HDR(Operator):
-    """y = clip(factor·x, −1, 1): the contrast is raised around mid-grey."""
+    """y = clip(factor·x, −1, 1): the contrast is raised around mid-grey.
+
+    Attributes:
+        factor: How much the contrast is raised before clipping.
+    """
 
     factor: float = 2.0
 

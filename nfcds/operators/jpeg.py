@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nfcds.data.jpeg import BLOCK, standard_tables
+from nfcds.data.bands import BLOCK, DCT
+from nfcds.data.jpeg import standard_tables
 from nfcds.errors import require
 from nfcds.operators.base import Operator
 
@@ -30,7 +31,7 @@ class JPEG(Operator):
         quality: It scales libjpeg's tables. In `restore`, each file's own tables are the default.
         chroma: Colour is kept as each block's `mean`, as in libjpeg, or as its `first` sample, as
             in ΠGDM's code.
-        subsampling: The height and width of those blocks.
+        subsampling: The height and width of the blocks that share a colour.
         tables: For Y, Cb and Cr, 64 steps row by row, in place of `quality`.
         orientation: The EXIF number of the turn that was made after decoding.
     """
@@ -166,9 +167,8 @@ def _turned(x: Tensor, orientation: int, back: bool = False) -> Tensor:
 @lru_cache
 def _matrices(device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
     """To YCbCr, back from it, and the orthonormal DCT of a flattened block."""
-    mixing, index = torch.tensor(YCBCR, dtype=torch.float64), torch.arange(BLOCK).double()
-    dct = functional.normalize(torch.cos(torch.pi * index[:, None] * (index + 0.5) / BLOCK))
-    found = mixing, mixing.inverse(), torch.kron(dct, dct)
+    mixing = torch.tensor(YCBCR, dtype=torch.float64)
+    found = mixing, mixing.inverse(), torch.kron(DCT, DCT)
     return tuple(matrix.float().to(device) for matrix in found)  # type: ignore[return-value]
 
 

@@ -1,6 +1,6 @@
-"""V·gain(Σ)·Uᵀy for a map that can only be applied and transposed.
+"""Solving with maps that can only be applied.
 
-It is conjugate gradients in their Lanczos form (Golub–Kahan bidiagonalisation). For the gain
+`gained` is conjugate gradients in their Lanczos form (Golub–Kahan bidiagonalisation). For the gain
 s/(s² + ρ) the iterates are those of CG on (AᵀA + ρI)x = Aᵀy, and the same basis serves any other
 gain that is smooth.
 """
@@ -30,8 +30,30 @@ def scaled(x: Tensor, factors: Tensor) -> Tensor:
     return x * factors.to(x.real.dtype).view(-1, *[1] * (x.ndim - 1))
 
 
+def conjugate_gradients(apply: Map, target: Tensor, iterations: int) -> Tensor:
+    """Approaches the u with apply(u) = target from zero, for each image of the batch by itself."""
+
+    def dot(a: Tensor, b: Tensor) -> Tensor:
+        return (a * b).sum((1, 2, 3), keepdim=True)
+
+    u, residual = torch.zeros_like(target), target.clone()
+    direction, size = target.clone(), dot(target, target)
+    enough = 1e-9 * size + 1e-12  # further steps would follow rounding errors
+    for _ in range(iterations):
+        active = size > enough
+        if not active.any():
+            break
+        image = apply(direction)
+        step = torch.where(active, size / dot(direction, image), 0)
+        u.addcmul_(step, direction)
+        residual.addcmul_(step, image, value=-1)
+        previous, size = size, dot(residual, residual)
+        direction = residual.addcmul(torch.where(active, size / previous, 0), direction)
+    return u
+
+
 def gained(forward: Map, adjoint: Map, y: Tensor, gain: Gain, iterations: int) -> Tensor:
-    """Each image stops by itself, so that its result is the same in any batch."""
+    """V·gain(Σ)·Uᵀy. Each image stops by itself, so that its result is the same in any batch."""
     basis, entries, check = [], [], 1
     weights, settled = [torch.zeros(0)] * len(y), [False] * len(y)
     for v, alpha, beta in _bidiagonalised(forward, adjoint, y.detach()):

@@ -12,10 +12,12 @@ USUAL_POISSON = 0.04428  # the σ_y of 255 photons at white, which is DPS's rate
 
 @dataclass(frozen=True)
 class NoiseModel:
-    """The setting that every task has besides `sigma_y`.
+    """The settings that every task has. The spec holds the second.
 
     Attributes:
-        noise: Poisson noise has the deviation σ at mid-grey, so white is 2/σ² photons.
+        noise: Poisson noise has the deviation σ_y at mid-grey, which is then 0.04428 by default.
+        sigma_y: The noise's deviation on the [0, 1] scale. In `restore` and with `--measured` it is
+            `auto`, an estimate.
     """
 
     noise: Literal["gaussian", "poisson"] = "gaussian"

@@ -141,7 +141,11 @@ class MRI(Scan):
 
 @dataclass(frozen=True)
 class Tomography(Scan):
-    """Parallel projections at `angles` views over 180°, scaled to a norm of 1."""
+    """Parallel projections, scaled to a norm of 1.
+
+    Attributes:
+        angles: The number of views, over 180°.
+    """
 
     angles: int = 20
 
@@ -158,7 +162,7 @@ def _made(scan: Scan, height: int, width: int) -> Operator:
     try:
         import deepinv
     except ImportError:
-        raise UserError("MRI and tomography need deepinv: pip install 'nfcds[physics]'") from None
+        raise UserError("MRI and tomography need deepinv: install nfcds with [physics]") from None
     return adapted(scan.physics(deepinv, height, width))
 
 

@@ -12,6 +12,13 @@ class GaussianPrior(Prior):
     """A stationary Gaussian field on the torus, with independent channels.
 
     Its power falls as 1/(1 + (‖ω‖/knee)²)^1.5, roughly like a photograph's.
+
+    Args:
+        size: The side of its tiles.
+        mean: Of each pixel, on the [−1, 1] scale.
+        variance: Of each pixel.
+        knee: The frequency above which the power falls.
+        channels: Of the images that it takes.
     """
 
     revision = "exact"

@@ -34,6 +34,8 @@ class UNetPrior(Prior):
         precision: Of the network alone. `auto` is float16 on CUDA, and float32 elsewhere or while a
             method asks for gradients, which float16 could lose to underflow.
         compile: Whether to run it through `torch.compile`, with CUDA graphs on a GPU.
+        source: A hub id, a diffusers folder or a checkpoint file.
+        revision: Pins a hub id.
     """
 
     continuous = any_size = True

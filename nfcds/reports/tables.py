@@ -21,7 +21,7 @@ def markdown_text(text: str) -> str:
 
 
 def markdown(frame: pd.DataFrame) -> str:
-    return _piped([[markdown_text(cell) for cell in row] for row in cells(frame)])
+    return piped([[markdown_text(cell) for cell in row] for row in cells(frame)])
 
 
 def wide_markdown(table: Table) -> str:
@@ -35,10 +35,10 @@ def wide_markdown(table: Table) -> str:
     heads = [table.title or "row", *(": ".join(filter(None, pair)) for pair in frame.columns)]
     rows = [[markdown_text(label), *map(text, row)] for label, *row in frame.itertuples()]
     notes = (markdown_text(note.replace("Underlined ties", "Italic ties")) for note in table.notes)
-    return _piped([[*map(markdown_text, heads)], *rows]) + "".join(f"\n{note}\n" for note in notes)
+    return piped([[*map(markdown_text, heads)], *rows]) + "".join(f"\n{note}\n" for note in notes)
 
 
-def _piped(rows: list[list[str]]) -> str:
+def piped(rows: list[list[str]]) -> str:
     lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 

@@ -29,6 +29,7 @@ from nfcds.results.experiment import Experiment
 from nfcds.results.run import Run
 from nfcds.results.sweep import Sweep
 from nfcds.runs.folder import RunFolder
+from nfcds.runs.migrations import upgrade_logged
 
 log = logging.getLogger(__name__)
 
@@ -196,8 +197,7 @@ class Tracker:
             record.parent.mkdir(exist_ok=True)
             with FileLock(record.with_suffix(".lock")):
                 stored = json.loads(record.read_text() or "{}") if record.exists() else {}
-                # A record with a mode is from 0.1.0, whose online runs left nothing to upload.
-                if stored.pop("mode", None) == "online" or stored == options:
+                if upgrade_logged(stored, options) == options:
                     return
                 record.unlink(missing_ok=True)
                 for stale in self.folder.path.glob(f"wandb/offline-run-*-{run_id}"):

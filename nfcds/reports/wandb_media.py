@@ -10,9 +10,9 @@ from PIL import Image, ImageOps
 
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
-from nfcds.figures.thumbnails import opened
+from nfcds.figures.thumbnails import opened, thumbnail
 from nfcds.reports.explorer.selection import by_interest
-from nfcds.results.run import BANDS, Run, thumbnail
+from nfcds.results.run import BANDS, Run
 
 MOST_PICTURED = 32
 SMALLEST_PICTURE = 128  # W&B would blur a thumbnail while enlarging it

@@ -11,7 +11,7 @@ from nfcds.figures.model import Group, Pictures, Row, Take, conflict
 from nfcds.metrics.scores import SCORES, titles
 from nfcds.metrics.statistics import FEWEST_IMAGES, Difference, paired
 from nfcds.results.contrast import differing
-from nfcds.results.run import Run, problem_of
+from nfcds.results.run import Run, further_cells, over_seeds, problem_of
 
 PAIRING = (
     "Means of per-image differences, with 95% bootstrap intervals over images. "
@@ -69,16 +69,14 @@ def group_of(
     measured = {file.partition("+")[0]: file for run in ran for file in _files(run, True).values()}
 
     def row(label: str, runs: Sequence[Run]) -> Row:
-        means = pd.DataFrame([run.summary for run in runs]).mean(numeric_only=True)
+        means = over_seeds(runs)
         facts = {"s/image": f"{means['seconds'] / means['images']:.2f}"} if means["seconds"] else {}
-        if network := runs[0].summary.get("feature_network"):
-            facts |= {f"{key.upper()} ({network})": f"{means[key]:.4g}" for key in ("fid", "kid")}
         return Row(
             label,
             pd.DataFrame({score: per_image(runs, score) for score in SCORES}),
             [takes[run.path] for run in runs if len(run.scores)],
             settings[label],
-            facts,
+            facts | further_cells(means),
             calls=max(run.summary["nfe"] for run in runs) if means["seconds"] else None,
             state="" if all(run.finished for run in runs) else "unfinished",
             protocols={score: _protocol(runs[0], score) for score in SCORES},

@@ -18,7 +18,7 @@ from nfcds.metrics.posterior import COLUMNS
 from nfcds.metrics.scores import SCORES
 from nfcds.results.comparison import difference
 from nfcds.results.contrast import contrasts
-from nfcds.results.run import Run, score_cells
+from nfcds.results.run import Run, over_seeds, score_cells
 from nfcds.runs.record import Record
 
 VERDICTS = ["claim", "setting", "row", "against", "score", "margin"]
@@ -205,14 +205,14 @@ class Experiment:
         column = short_name(cell.column)
         runs = self.grid[column][cell.row]
         summary, values = runs[0].summary, runs[0].settings
-        means = pd.DataFrame([run.summary for run in runs]).mean(numeric_only=True)
+        means = over_seeds(runs)
         line = {
             "setting": summary["task"] if len(self.grid) == 1 else column,
             "row": self.labels[cell.row],
             "recipe": summary["recipe"].rpartition(" calls=")[0],
             "calls": summary["nfe"],
             **{k: setting_text(values, k) for k in self.layout.show},
-            **score_cells(summary | means.to_dict()),
+            **score_cells(means),
             "s/image": f"{means['seconds'] / max(1, means['images']):.2f}",
         }
         line |= {f"published {field}": text for field, text in cell.published.items()}

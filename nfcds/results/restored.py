@@ -9,10 +9,7 @@ from typing import Any
 import pandas as pd
 from PIL import Image
 
-from nfcds.data.formats import read_raster
-from nfcds.data.pictures import Photo, to_image
-from nfcds.data.ranges import Range
-from nfcds.results.run import THUMBNAIL, thumbnail
+from nfcds.figures.thumbnails import thumbnail
 from nfcds.runs.folder import RunFolder, result_key
 
 
@@ -48,11 +45,7 @@ class Restored:
         """A thumbnail, of a stack's first page."""
         result = self.results.get(name, {})
         path = self.path / result.get("file", f"{name}.png")
-        if not (result.get("data") and RunFolder(self.path).has(result["file"])):
-            return thumbnail(path)
-        image = to_image(Photo.from_raster(read_raster(path), Range(*result["range"])).pixels)
-        image.thumbnail((THUMBNAIL, THUMBNAIL))
-        return image
+        return thumbnail(path, result["range"] if result.get("data") else ())
 
 
 def _levels(result: dict[str, Any]) -> str:

@@ -22,6 +22,7 @@ from nfcds.errors import UserError, first_line, require
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
 from nfcds.figures.model import Pictures, Report, Take, metrics
+from nfcds.figures.thumbnails import thumbnail
 from nfcds.metrics.posterior import COLUMNS, COVERAGE, OF_MEAN
 from nfcds.metrics.scores import MAX_PSNR, SCORES, number, titles
 from nfcds.metrics.spectra import FREQUENCIES
@@ -29,7 +30,6 @@ from nfcds.runs.folder import RunFolder, result_key
 from nfcds.runs.migrations import FORMAT_VERSION, upgrade_config
 from nfcds.runs.record import Record, read_record
 
-THUMBNAIL = 512
 BAND_EDGES = (0, 16, 32, 64, 128, 182)  # in the filter's unit; the spectrum's corner is at 181
 BANDS = [f"{low}-{high}" for low, high in pairwise(BAND_EDGES)]
 
@@ -201,12 +201,24 @@ class Run:
 def score_cells(summary: Mapping[str, Any]) -> dict[str, str]:
     """Every score that a summary has, under its title."""
     cells = {t: number(summary.get(s), s) for s, t in titles(summary["lpips_network"]).items()}
+    return cells | further_cells(summary)
+
+
+def further_cells(summary: Mapping[str, Any]) -> dict[str, str]:
+    """Those that several samples or a feature network add."""
+    cells: dict[str, str] = {}
     if (share := summary.get(COVERAGE)) is not None:
         of_mean = number(summary[OF_MEAN.format("psnr")], "psnr")
         cells |= {"PSNR of the mean": of_mean, "within 2 deviations": f"{share:.1%}"}
     if network := summary.get("feature_network"):
         cells |= {f"{k.upper()} ({network})": f"{summary[k]:.4g}" for k in ("fid", "kid")}
     return cells
+
+
+def over_seeds(runs: Sequence[Run]) -> dict[str, Any]:
+    """Their summary, with each number averaged."""
+    means = pd.DataFrame([run.summary for run in runs]).mean(numeric_only=True)
+    return runs[0].summary | means.to_dict()
 
 
 def problem_of(settings: Overrides) -> Overrides:
@@ -250,14 +262,6 @@ def protocol_text(settings: Overrides) -> str:
     on_y = settings["metrics.channel"] == "y"
     text = f"PSNR and SSIM on Y (BT.601) of {output}" if on_y else f"scores on {output}"
     return text + (f", less a border of {n} pixels" if (n := settings["metrics.border"]) else "")
-
-
-def thumbnail(path: Path) -> Image.Image | None:
-    if not (path.exists() and path.stat().st_size):
-        return None
-    with Image.open(path) as image:
-        image.thumbnail((THUMBNAIL, THUMBNAIL))
-        return image.convert("RGB")
 
 
 def read_csv(path: Path, text: Sequence[str]) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """A sweep: its trials, its winners, and whether they held."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,16 +23,18 @@ from nfcds.runs.record import Record
 FRONT = ("psnr", "lpips")
 
 
+def directions(scores: Iterable[str]) -> Any:
+    """As Optuna names them."""
+    return ["maximize" if SCORES[score].higher_is_better else "minimize" for score in scores]
+
+
 def on_front(points: Sequence[Sequence[float]]) -> list[int]:
     """The places of the points, in the scores of `FRONT`, that no other beats in both."""
     import optuna
 
     scored = [i for i, point in enumerate(points) if not math.isnan(sum(point))]
     with quiet("optuna"):
-        ways: Any = [
-            "maximize" if SCORES[score].higher_is_better else "minimize" for score in FRONT
-        ]
-        study = optuna.create_study(directions=ways)
+        study = optuna.create_study(directions=directions(FRONT))
         study.add_trials(optuna.trial.create_trial(values=points[i]) for i in scored)
         return [scored[best.number] for best in study.best_trials]
 

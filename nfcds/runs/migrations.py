@@ -91,6 +91,15 @@ def upgrade_config(content: dict[str, Any]) -> dict[str, Any]:
     return content | sections | {"format_version": FORMAT_VERSION, "given": given}
 
 
+def upgrade_logged(stored: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    """The options of a logged W&B run. In format 1, an online run left nothing to send."""
+    return (
+        wanted
+        if stored.get("mode") == "online"
+        else {k: v for k, v in stored.items() if k != "mode"}
+    )
+
+
 def upgrade_receipts(folder: RunFolder) -> None:
     """Format 1 listed the names that it meant to write, but not what it wrote.
 

@@ -11,7 +11,7 @@ from torch import Tensor
 from nfcds.configurable import Configurable
 from nfcds.errors import require
 from nfcds.operators.base import Tier
-from nfcds.operators.solver import smooth_filling
+from nfcds.operators.filling import smooth_filling
 from nfcds.sampling.curves import Curves, as_curves, weighed_without_wrapping
 from nfcds.sampling.filters import Filter
 from nfcds.sampling.levels import levels_at, on_timesteps
@@ -27,6 +27,12 @@ Earlier = deque[tuple[Prediction, Tensor]]
 
 @dataclass(frozen=True)
 class Schedule(Configurable, ABC):
+    """The levels of a run, its start and its end.
+
+    Attributes:
+        steps: The noise levels that are visited. Each takes one call of the prior, except in DAPS.
+    """
+
     steps: int = 100
 
     def __post_init__(self) -> None:
@@ -103,10 +109,10 @@ class FromMeasurement(Schedule):
 
     Attributes:
         v_start: The noise-to-signal ratio v of the first call.
-        v_end: That of the last call.
+        v_end: The v of the last call.
         curve: 1 spaces v geometrically; more than 1 lingers near `v_start`.
-        v: The v of each call, in place of those three.
-        relative: Whether these are multiples of the measurement's noise σ.
+        v: The v of each call, in place of `v_start`, `v_end` and `curve`.
+        relative: Whether the levels are multiples of the measurement's noise σ.
         start_gain: A factor on the filtered noise of the first state.
         rebound: How much of the noise that a call removed is injected again with its sign turned.
             This cancels part of what that noise did, and pushes on in the denoiser's direction.
@@ -117,13 +123,14 @@ class FromMeasurement(Schedule):
         smoothing: Iterations spent on filling the null space of the first state smoothly, in
             place of the back-projection's zeros.
         reuse: How many calls after each full one reuse its deep features.
-        tile: The side of the tiles on a larger image, if the prior takes more than its own size.
+        tile: The side of the tiles on a larger image, a multiple of 16, if the prior takes more
+            than its own size. 0 is its own.
         on_start: Curves that weigh the back-projection h, which is then added to the first state.
         on_estimates: For each call, and for it and each call before it, newest first: curves that
             weigh that call's x̂ − h, which is then added to the estimate.
-        on_noise: Likewise for the noise that the call removed. A constant on the newest is a
-            rebound that passes no filter.
-        on_corrections: Likewise for what the method added to the call's x₀.
+        on_noise: As `on_estimates`, for the noise that the call removed. A constant on the newest
+            is a rebound that passes no filter.
+        on_corrections: As `on_estimates`, for what the method added to the call's x₀.
     """
 
     steps: int = 10

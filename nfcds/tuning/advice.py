@@ -7,7 +7,7 @@ the objective.
 import math
 import random
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,8 +24,7 @@ from optuna.trial import FrozenTrial, TrialState
 from nfcds.config.overrides import Overrides
 from nfcds.config.spec import Search
 from nfcds.execution.surroundings import quiet
-from nfcds.metrics.scores import SCORES
-from nfcds.results.sweep import FRONT, on_front
+from nfcds.results.sweep import FRONT, directions, on_front
 from nfcds.tuning.choosing import Trial
 from nfcds.tuning.space import Dimension
 from nfcds.tuning.study import Study
@@ -42,10 +41,6 @@ def quietly() -> Iterator[None]:
 
 def objectives(search: Search) -> list[str]:
     return list(FRONT) if search.objective == "front" else [search.objective]
-
-
-def directions(scores: Iterable[str]) -> Any:
-    return ["maximize" if SCORES[score].higher_is_better else "minimize" for score in scores]
 
 
 def frozen(

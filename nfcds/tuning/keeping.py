@@ -8,7 +8,8 @@ from typing import Any
 from torch import Tensor
 
 from nfcds.config.spec import Spec
-from nfcds.data.datasets import Source, png
+from nfcds.data.datasets import Source
+from nfcds.data.pictures import png
 from nfcds.digests import digest
 from nfcds.execution.protocol import Outcome
 from nfcds.metrics.spectra import error_spectrum

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from nfcds.config.spec import Spec
 from nfcds.errors import UserError, require
-from nfcds.execution.protocol import degrade
+from nfcds.execution.problems import degrade
 from nfcds.execution.solving import solve
 from nfcds.priors.gaussian import GaussianPrior
 from nfcds.tuning.study import Study

@@ -13,6 +13,7 @@ from optuna.trial import TrialState
 
 from nfcds.config.overrides import Overrides
 from nfcds.errors import require
+from nfcds.results.sweep import directions
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Scores, Trial
 from nfcds.tuning.storage import Journal, Postgres, Storage
@@ -44,7 +45,7 @@ class TrialLog:
         self._stored = optuna.create_study(
             storage=backend,
             study_name=f"{study.name} [{key}]",
-            directions=advice.directions(self._objectives),
+            directions=directions(self._objectives),
             load_if_exists=True,
         )
         if self._stored.metric_names is None:

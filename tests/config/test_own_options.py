@@ -8,7 +8,7 @@ import torch
 
 import nfcds
 from nfcds.config.resolving import resolve
-from nfcds.config.rows import first_match, shipped_table
+from nfcds.config.rows import shipped_table
 
 FILES = {
     "filter/ring": "_target_: own_ring.Ring\ninner: 30",
@@ -113,4 +113,6 @@ def test_every_tuned_row_is_signed_and_reached():
             key: value[0] if isinstance(value, list) else value for key, value in row.when.items()
         }
         if "method" in row.when:
-            assert first_match(table, {"task.scale": 1} | resolve(first).values) is row
+            level = {"task.sigma_y": min(row.sigma_y)} if row.sigma_y else {}
+            found = resolve({"prior": "gaussian"} | first | level).row
+            assert (found.set, found.sigma_y) == (row.set, row.sigma_y), row.when

@@ -10,9 +10,9 @@ from nfcds.data.pictures import Photo
 from nfcds.errors import UserError
 from nfcds.operators.blur import Blur
 from nfcds.operators.downsampling import Downsampling
+from nfcds.operators.filling import smooth_filling
 from nfcds.operators.masking import Inpainting
 from nfcds.operators.sensing import Sensing
-from nfcds.operators.solver import smooth_filling
 
 
 def test_bicubic_taps_at_scale_four(dense):

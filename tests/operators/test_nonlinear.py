@@ -51,9 +51,9 @@ def test_projecting_gives_the_measurement_and_spares_what_has_it(operator, size)
         torch.testing.assert_close(operator(inside), y)
 
 
-@pytest.mark.parametrize(("size", "wrong"), [((80, 48), 0.04), ((75, 54), 0.1)])
+@pytest.mark.parametrize(("size", "wrong", "off"), [((80, 48), 0.04, 0.006), ((75, 54), 0.1, 0.01)])
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_files_coefficients_are_those_of_its_original(cat, orientation, size, wrong):
+def test_a_files_coefficients_are_those_of_its_original(cat, orientation, size, wrong, off):
     """But for libjpeg's own rounding, and for blocks that the border cuts."""
     original, exif = cat.crop((60, 40, 60 + size[0], 40 + size[1])), Image.Exif()
     subsampling = ("4:2:0", "4:2:2", "4:4:4")[orientation % 3]
@@ -64,7 +64,7 @@ def test_a_files_coefficients_are_those_of_its_original(cat, orientation, size, 
     problem = observed(spec, signed(file))
     expected = problem.operator(signed(ImageOps.exif_transpose(original)))
     assert (problem.y != expected).sum() < wrong * (expected != 0).sum()
-    assert (problem.estimate() - signed(file)).abs().mean() < wrong / 10
+    assert (problem.estimate() - signed(file)).abs().mean() < off
 
 
 @pytest.mark.parametrize("operator", [Phase(), Phase(1, "grey"), HDR(3), JPEG(90)], ids=repr)

@@ -14,7 +14,7 @@ def test_compiling_does_not_repeat_for_each_number_of_tiles(tiny_unet, monkeypat
 
     monkeypatch.setattr(torch, "compile", lambda network, mode: compile(network, backend=count))
     if not winograd:  # as on a GPU
-        monkeypatch.setattr("nfcds.priors.unet.accelerate", lambda network, device: None)
+        monkeypatch.setattr("nfcds.priors.unet.accelerate", lambda *_, **__: None)
     torch.compiler.reset()
     prior, eager = UNetPrior(str(tiny_unet), compile=True), UNetPrior(str(tiny_unet))
     for each in (prior, eager):

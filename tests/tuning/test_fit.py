@@ -48,8 +48,10 @@ def test_a_rebound_is_one_case_of_the_weights():
     y = torch.rand(3, 8, 8)
     plain = {"prior": "gaussian", "sigma_y": 0, "steps": 2, "filter": "none"}
     white = {"filter.gain": 1, "filter.gain_slope": 0, "filter.chroma": 1, "schedule.rebound": 0}
-    spec = resolve({"schedule.steps": 2})
-    step = spec.sampler.schedule.plan(nfcds.priors.base.LINEAR_ALPHA_BAR, spec.sampler.method, 0)[0]
+    spec = resolve({"prior": "gaussian", "schedule.steps": 2})
+    step = spec.sampler.schedule.plan(
+        nfcds.sampling.levels.LINEAR_ALPHA_BAR, spec.sampler.method, 0
+    )[0]
     weights = torch.zeros(2, 1, 2, 9)
     weights[0] = -0.5 * step.next.v / step.now.v
     torch.testing.assert_close(

@@ -134,7 +134,8 @@ def test_options_and_whole_numbers_can_be_searched(cli):
 
 @pytest.mark.parametrize("name", sorted(shipped_names("sweeps")))
 def test_every_shipped_sweep_is_valid(name):
-    studies = read_studies(shipped_names("sweeps")[name], {}, Request())
+    descends = name.startswith("fit_") or name == "spectrum"
+    studies = read_studies(shipped_names("sweeps")[name], {}, Request(), descends)
     assert len(studies) == len({study.name for study in studies}) > 0
     for study in studies:
         assert study.base.sweep.baseline in study.references

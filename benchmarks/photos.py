@@ -36,7 +36,7 @@ def denoising(photos: list[Image.Image]) -> None:
     noisy = [picture(rng.normal(array(photo), 0.1).clip(0, 1)) for photo in photos]
 
     def classical(i: int) -> Image.Image:
-        return picture(denoise_nl_means(array(noisy[i]), h=0.06, sigma=0.1, channel_axis=0))
+        return picture(denoise_nl_means(array(noisy[i]), 5, 6, h=0.06, sigma=0.1, channel_axis=0))
 
     ours = scores(photos, lambda i: nfcds.restore(noisy[i], "denoise"))
     print(f"Denoising at 0.1: {ours}; non-local means {scores(photos, classical)}")

@@ -34,7 +34,7 @@ class REDDiff(Method):
 
     def correct(self, problem: Problem, prediction: Prediction, step: Step) -> Tensor:
         v, count = step.now.v, step.index + 1
-        mu, mean, square = step.memory.get("adam") or (problem.estimate(min(v, 1.0)), 0.0, 0.0)
+        mu, mean, square = step.memory.get("adam") or (self._first(problem, prediction), 0.0, 0.0)
         prior = self.lam * v * (prediction.epsilon - prediction.noise_around(mu))
         if self.relative:
             gradient = prior + problem.trust(v) * problem.gradient(mu)
@@ -47,6 +47,14 @@ class REDDiff(Method):
         mu = mu - self.rate * mean / (1 - BETAS[0] ** count) / size
         step.memory["adam"] = mu, mean, square
         return mu
+
+    def _first(self, problem: Problem, prediction: Prediction) -> Tensor:
+        """With `relative`, x₀ stands in for an A⁺y that is noisier than the first state."""
+        v = prediction.level.v
+        plain = problem.estimate(min(v, 1.0))
+        if not self.relative:
+            return plain
+        return prediction.x0.where(problem.sigma > 1.2 * v * problem.steepness, plain)
 
     def timesteps(self, steps: int, total: int) -> list[int]:
         return [t for t in every_multiple(steps, total) if t]

@@ -114,6 +114,8 @@ class FromMeasurement(Schedule):
         v: The v of each call, in place of `v_start`, `v_end` and `curve`.
         relative: Whether the levels are multiples of the measurement's noise σ.
         start_gain: A factor on the filtered noise of the first state.
+        start_weight: A factor on the back-projection in the first state. Below 1 it is drawn
+            towards grey, which suits one that is mostly noise.
         rebound: How much of the noise that a call removed is injected again with its sign turned.
             This cancels part of what that noise did, and pushes on in the denoiser's direction.
         last_correction: How much of the last correction is kept when the measurement is noisy.
@@ -150,12 +152,13 @@ class FromMeasurement(Schedule):
     on_estimates: list[list[Curves]] | None = None
     on_noise: list[list[Curves]] | None = None
     on_corrections: list[list[Curves]] | None = None
+    start_weight: float = 1.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("v_start", "v_end", "curve"):
             require(getattr(self, name) > 0, f"schedule.{name} must be positive")
-        for name in ("start_gain", "reuse", "closing"):
+        for name in ("start_gain", "start_weight", "reuse", "closing"):
             require(getattr(self, name) >= 0, f"schedule.{name} must not be negative")
         require(
             0 <= self.smoothing <= MAX_STEPS, f"schedule.smoothing must be from 0 to {MAX_STEPS}"
@@ -196,11 +199,10 @@ class FromMeasurement(Schedule):
         v, gain = step.now.v, problem.inverse_gain(step.now.v)
         linear = problem.operator.tier >= Tier.LINEAR
         if linear:
-            z = problem.operator.weigh(
-                z, lambda s: root(1 - (problem.sigma * gain(s) / v) ** 2), null=1
-            )
+            brought = self.start_weight * problem.sigma / v
+            z = problem.operator.weigh(z, lambda s: root(1 - (brought * gain(s)) ** 2), null=1)
         noise = noise_filter(z, replace(step, fresh=z))
-        signal = problem.estimate(v)
+        signal = self.start_weight * problem.estimate(v)
         if self.smoothing and linear:
             signal = signal + smooth_filling(problem.operator, signal.detach(), self.smoothing)
         if self.on_start is not None:

@@ -24,7 +24,7 @@ LOG_RATE, RATE, KNOT_RATE = 0.04, 0.015, 0.012
 ON_REQUEST = {
     "method": ("zeta", "eta", "eta_b"),
     "filter": ("gain_slope", "r_slope", "since", "bands"),
-    "schedule": ("v", "rebound", "last_correction"),
+    "schedule": ("v", "rebound", "last_correction", "start_weight"),
 }
 
 

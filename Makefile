@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
-.PHONY: demo tuned test test-scripts test-quality test-postgres test-slurm test-wandb test-wheel
+.PHONY: demo tuned test test-manual test-scripts test-quality test-postgres test-slurm test-wandb test-wheel
 
 $(TOOLS): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -20,10 +20,13 @@ test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/pytest --quiet --numprocesses 2 -m "not quality and not wandb"
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not (manual or quality or wandb)"
 
 test-scripts:  ## Lint the page's JavaScript and CSS. It needs Node.js.
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
+
+test-manual: $(TOOLS)  ## The manual's commands and code, on the Gaussian prior.
+	$(BIN)/pytest --quiet --numprocesses 2 -m manual
 
 test-quality: $(TOOLS)  ## Every method on every task, with the real prior.
 	$(BIN)/pytest --quiet --numprocesses 2 -m quality

@@ -81,4 +81,4 @@ def test_any_physics_is_a_task_that_resumes(cli):
 
 def test_without_deepinv_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "deepinv", None)
-    assert "nfcds[physics]" in cli.refuses("evaluate", "task=mri", "task.seed=77")
+    assert "nfcds with [physics]" in cli.refuses("evaluate", "task=mri", "task.seed=77")

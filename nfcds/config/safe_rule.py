@@ -1,8 +1,8 @@
 """The plain schedule for super-resolution, wherever no fitted row serves.
 
-It holds for any prior, method, scale, noise level and number of calls: it starts on the
-back-projection, stays near that picture's own error level, and adds no colour noise.
-`tests/test_safe_rule.py` and `benchmarks/safe_rule.py` check that it never ends below its start.
+It is the same for any prior and number of calls: it starts on the back-projection, stays near that
+picture's own error level, and adds no colour noise. `tests/test_safe_rule.py` and
+`benchmarks/safe_rule.py` hold it against the back-projection and flat grey.
 """
 
 import math

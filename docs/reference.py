@@ -14,8 +14,9 @@ from nfcds.config.options import option, options
 from nfcds.config.overrides import GROUPS
 from nfcds.config.parts import Part
 from nfcds.config.rows import shipped_table
+from nfcds.config.run_settings import RunSettings
 from nfcds.config.safe_rule import safe_row
-from nfcds.config.spec import DEFAULT_OPTIONS, RunSettings
+from nfcds.config.spec import DEFAULT_OPTIONS
 from nfcds.figures.model import value_text
 from nfcds.operators.noise import NoiseModel
 from nfcds.reports.tables import piped

@@ -64,14 +64,14 @@ def _specs(arguments: Arguments, request: Request, experiment: bool) -> Iterator
     if not arguments.file:
         check_all_used(specs := [request.plus(layer).resolve() for layer in layers])
         yield from specs
-        return
-    for layer in layers:
-        if experiment:
+    elif experiment:
+        for layer in layers:
             yield from (cell.spec for cell in read_plan(arguments.file, layer, request).cells)
-            continue
+    else:
         spaceless = "space" not in read_yaml(arguments.file)  # as a fit's file is
-        for study in read_studies(arguments.file, layer, request, descends=spaceless):
-            yield from (study.base, *study.landmarks(), *map(study.reference, study.references))
+        for layer in layers:
+            for study in read_studies(arguments.file, layer, request, descends=spaceless):
+                yield from (study.base, *study.landmarks(), *map(study.reference, study.references))
 
 
 def _lpips(name: str) -> Iterator[tuple[str, str, object]]:

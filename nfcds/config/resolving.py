@@ -12,7 +12,8 @@ from nfcds.config.pairs import default_method
 from nfcds.config.parts import Part
 from nfcds.config.recipe import Recipe
 from nfcds.config.rows import Preset, Row, first_match, shipped_table
-from nfcds.config.spec import DEFAULT_OPTIONS, RunSettings, Spec
+from nfcds.config.run_settings import RunSettings
+from nfcds.config.spec import DEFAULT_OPTIONS, Spec
 from nfcds.config.values import checked
 from nfcds.config.yaml_files import validated
 from nfcds.errors import UserError, require, suggest

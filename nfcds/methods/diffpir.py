@@ -6,7 +6,7 @@ from torch import Tensor
 from nfcds.errors import require
 from nfcds.operators.base import Tier
 from nfcds.sampling.method import Method, Noise, mix, require_fraction
-from nfcds.sampling.state import Level, Prediction, Problem, Step
+from nfcds.sampling.state import Prediction, Problem, Step
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class DiffPIR(Method):
     """
 
     needs = Tier.LINEAR
+    starts_on_estimate = True
 
     lam: float = 7.0
     zeta: float = 0.3
@@ -44,6 +45,3 @@ class DiffPIR(Method):
     def timesteps(self, steps: int, total: int) -> list[int]:
         require(steps > 1, "DiffPIR's published grid needs schedule.steps of 2 or more")
         return [max(0, total - 1 - int(total * math.sqrt(k / (steps - 1)))) for k in range(steps)]
-
-    def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
-        return level.a * problem.estimate() + level.b * z

@@ -13,7 +13,7 @@ from nfcds.sampling.method import (
     require_fraction,
     require_not_negative,
 )
-from nfcds.sampling.state import Level, Prediction, Problem, Step
+from nfcds.sampling.state import Prediction, Problem, Step
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class PiGDM(Method):
     """
 
     needs_gradient = True
+    starts_on_estimate = True
 
     weight: float = 1.0
     eta: float = 1.0
@@ -64,6 +65,3 @@ class PiGDM(Method):
 
     def timesteps(self, steps: int, total: int) -> list[int]:
         return every_multiple(steps, total)
-
-    def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
-        return level.a * problem.estimate() + level.b * z

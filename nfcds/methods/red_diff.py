@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from nfcds.sampling.method import Method, every_multiple, require_not_negative
-from nfcds.sampling.state import Level, Prediction, Problem, Step
+from nfcds.sampling.state import Prediction, Problem, Step
 
 BETAS, EPSILON = (0.9, 0.99), 1e-8  # Adam's
 
@@ -24,6 +24,8 @@ class REDDiff(Method):
         lam: λ, the weight of the prior.
         rate: Adam's step size.
     """
+
+    starts_on_estimate = True
 
     lam: float = 1.0
     rate: float = 0.03
@@ -58,6 +60,3 @@ class REDDiff(Method):
 
     def timesteps(self, steps: int, total: int) -> list[int]:
         return [t for t in every_multiple(steps, total) if t]
-
-    def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
-        return level.a * problem.estimate() + level.b * z

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, Overrides
 from nfcds.config.parts import Part
-from nfcds.config.spec import RUN_DEFAULTS
+from nfcds.config.run_settings import RUN_DEFAULTS
 from nfcds.figures.model import value_text
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import NonNegativeFloat
 
-from nfcds.config.spec import score_or
+from nfcds.config.run_settings import score_or
 from nfcds.config.yaml_files import Strict
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure

@@ -16,7 +16,7 @@ import yaml
 from PIL import Image
 
 from nfcds.config.overrides import Overrides
-from nfcds.config.spec import RUN_DEFAULTS, deciding
+from nfcds.config.run_settings import RUN_DEFAULTS, deciding
 from nfcds.digests import digest
 from nfcds.errors import UserError, first_line, require
 from nfcds.figures.contents import Contents

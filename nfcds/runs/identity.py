@@ -16,7 +16,8 @@ from typing import Any
 from nfcds.config.overrides import GROUPS, Overrides
 from nfcds.config.priors import find_prior
 from nfcds.config.rows import Row
-from nfcds.config.spec import RUN_DEFAULTS, Spec
+from nfcds.config.run_settings import RUN_DEFAULTS
+from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.errors import UserError, require
 from nfcds.runs.folder import LASTING, STATE, RunFolder

@@ -16,7 +16,7 @@ from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, SHAPING, Overrides, flatten
 from nfcds.config.parts import Part
 from nfcds.config.rows import Row, first_match
-from nfcds.config.spec import deciding
+from nfcds.config.run_settings import deciding
 from nfcds.digests import digest, file_digest
 from nfcds.metrics.scores import SCORES
 from nfcds.runs.folder import RunFolder, folder_names, result_key

@@ -33,6 +33,8 @@ class Method(Configurable, ABC):
     """If true, `correct` may differentiate the prediction with respect to `prediction.x`."""
     needs: ClassVar[Tier] = Tier.DIFFERENTIABLE
     """The least that the operator must be."""
+    starts_on_estimate: ClassVar[bool] = False
+    """Whether the published first state is the noised back-projection, and not noise alone."""
 
     @classmethod
     def suits(cls, operator: Operator, noisy: bool) -> bool:
@@ -67,7 +69,7 @@ class Method(Configurable, ABC):
 
     def start(self, problem: Problem, level: Level, z: Tensor) -> Tensor:
         """The published first state."""
-        return z
+        return level.a * problem.estimate() + level.b * z if self.starts_on_estimate else z
 
 
 def root(x: Any) -> Any:

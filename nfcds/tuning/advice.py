@@ -22,7 +22,7 @@ from optuna.distributions import (
 from optuna.trial import FrozenTrial, TrialState
 
 from nfcds.config.overrides import Overrides
-from nfcds.config.spec import Search
+from nfcds.config.run_settings import Search
 from nfcds.execution.surroundings import quiet
 from nfcds.results.sweep import FRONT, directions, on_front
 from nfcds.tuning.choosing import Trial

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from nfcds.config.overrides import Overrides
-from nfcds.config.spec import Search, Spec
+from nfcds.config.run_settings import Search
+from nfcds.config.spec import Spec
 from nfcds.metrics.scores import SCORES
 from nfcds.tuning.study import BUILT_IN, UNFILTERED, Study
 

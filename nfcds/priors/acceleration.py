@@ -1,6 +1,6 @@
 """Rewrites that make a frozen network cheaper without changing what it computes."""
 
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 import torch
 from torch import nn
@@ -20,9 +20,11 @@ def accelerate(network: nn.Module, device: torch.device, final: bool = False) ->
 
     on_cpu = device.type == "cpu"
     packed = on_cpu and final and torch.backends.mkldnn.is_available()
-    attending = {
-        part for each in network.modules() if isinstance(each, Attention) for part in each.modules()
-    }
+    attentions = [each for each in network.modules() if isinstance(each, Attention)]
+    for attention in attentions:
+        if attention.heads == 1 and attention.inner_dim == attention.query_dim:
+            fold_projections(attention)
+    attending = {part for each in attentions for part in each.modules()}
     for parent in list(network.modules()):
         if isinstance(parent, Upsample2D) and parent.use_conv:
             conv, parent.interpolate = parent.conv, False
@@ -42,6 +44,19 @@ def transposed(conv: nn.Conv2d) -> nn.Module:
     fused = nn.ConvTranspose2d(conv.in_channels, conv.out_channels, 4, 2, 1, device="meta")
     fused.weight, fused.bias = nn.Parameter(weight, requires_grad=False), conv.bias
     return fused
+
+
+@torch.no_grad()
+def fold_projections(attention: Any) -> None:
+    """One head needs two projections, not four: the keys' joins the queries', and the values'
+    joins the output's. The keys' bias moves all of a query's scores alike, which softmax ignores.
+    """
+    query, key, value, out = attention.to_q, attention.to_k, attention.to_v, attention.to_out[0]
+    query.bias.copy_(key.weight.T @ query.bias)
+    query.weight.copy_(key.weight.T @ query.weight)
+    out.bias.add_(out.weight @ value.bias)
+    out.weight.copy_(out.weight @ value.weight)
+    attention.to_k = attention.to_v = nn.Identity()
 
 
 def _is_pointwise(layer: nn.Module, attending: bool) -> TypeGuard[nn.Linear | nn.Conv2d]:

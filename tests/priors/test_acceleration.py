@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn.functional import interpolate
 
-from nfcds.priors.acceleration import transposed
+from nfcds.priors.acceleration import accelerate, transposed
 from nfcds.priors.products import Products
 from nfcds.priors.reuse import Reusing
 from nfcds.priors.unet import UNetPrior
@@ -48,6 +48,24 @@ def test_winograd_has_the_convolutions_first_and_second_gradients(upsample):
 
     eager = gradients(lambda x: conv(interpolate(x, scale_factor=2) if upsample else x))
     torch.testing.assert_close(gradients(WinogradConv(conv, upsample)), eager, atol=1e-3, rtol=0)
+
+
+@pytest.mark.parametrize("head", [None, 8, 24, 32])
+def test_folded_attention_is_the_network_s_own(head):
+    """With 24 its one head is narrower than the 32 channels."""
+    network = UNet2DModel(
+        block_out_channels=(32, 32),
+        down_block_types=("AttnDownBlock2D", "DownBlock2D"),
+        up_block_types=("UpBlock2D", "AttnUpBlock2D"),
+        attention_head_dim=head,
+    ).requires_grad_(False)
+    x = torch.randn(2, 3, 8, 8)
+    expected = network(x, 100).sample
+    accelerate(network, torch.device("cpu"))
+    torch.testing.assert_close(network(x, 100).sample, expected, atol=2e-5, rtol=0)
+    assert isinstance(network.mid_block.attentions[0].to_k, torch.nn.Identity) == (
+        head in (None, 32)
+    )
 
 
 @pytest.fixture

@@ -49,9 +49,14 @@ class Runs(Mapping[str, Any]):
 
     @property
     def contrasts(self) -> pd.DataFrame:
-        """All that sets each run apart from the others."""
-        texts = contrasts({label: run.settings for label, run in self._scored.items()})
-        lines = [(label, text) for label, text in texts.items() if text]
+        """All that sets each run apart from the others of its task."""
+        by_task: dict[Any, dict[str, Any]] = {}
+        for label, run in self._scored.items():
+            by_task.setdefault(run.settings.get("task"), {})[label] = run.settings
+        texts = {
+            label: text for each in by_task.values() for label, text in contrasts(each).items()
+        }
+        lines = [(label, texts[label]) for label in self._scored if texts[label]]
         return pd.DataFrame(lines, columns=["run", "what differs"])
 
     @property

@@ -1,9 +1,9 @@
-"""The default's PSNR over the better of the back-projection and flat grey, at the corners of SR.
+"""The default's PSNR over the better of the back-projection and flat grey, across SR.
 
-python benchmarks/safe_rule.py IMAGES [KEY=VALUE...]
+python benchmarks/safe_rule.py IMAGES [--corners] [KEY=VALUE...]
 
-It takes each method in turn, or the one given. `tests/test_safe_rule.py` has the whole grid on the
-Gaussian prior.
+It takes each method in turn, or the one given, and likewise each scale, σ_y and number of steps.
+With other settings, such as `schedule.span=2`, it tries values for `nfcds/config/safe_rule.py`.
 """
 
 import sys
@@ -15,8 +15,16 @@ from common import GIVEN, scores, settings_of
 from nfcds.config.options import options
 from nfcds.jobs.inputs import Paths, inputs_for
 
-CORNERS = list(product(["task.scale=2", "task.scale=8"], ["task.sigma_y=0", "task.sigma_y=1"]))
-STEPS = (1, 100)
+GRID = {
+    "task.scale": (2, 3, 4, 8),
+    "task.sigma_y": (0, 0.05, 0.2, 0.5, 1),
+    "schedule.steps": (1, 2, 5, 20, 100),
+}
+
+
+def axis(key: str) -> list[str]:
+    values = (GRID[key][0], GRID[key][-1]) if "--corners" in sys.argv else GRID[key]
+    return [f"{key}={value}" for value in ([GIVEN[key]] if key in GIVEN else values)]
 
 
 def psnr(*words: str) -> float:
@@ -31,12 +39,10 @@ def grey() -> float:
 
 if __name__ == "__main__":
     methods = [GIVEN["method"]] if "method" in GIVEN else options("method")
-    margins = {
-        (" ".join(corner), steps): {
-            method: psnr(*corner, f"method={method}", f"schedule.steps={steps}")
-            - max(grey(), psnr(*corner, "schedule=back_projection"))
-            for method in methods
-        }
-        for corner, steps in product(CORNERS, STEPS)
-    }
+    flat, margins = grey(), {}
+    for task in product(axis("task.scale"), axis("task.sigma_y")):
+        trivial = max(flat, psnr(*task, "schedule=back_projection"))
+        for steps in axis("schedule.steps"):
+            found = {name: psnr(*task, steps, f"method={name}") for name in methods}
+            margins[*task, steps] = pd.Series(found) - trivial
     print(pd.DataFrame(margins).T.round(2).to_string())

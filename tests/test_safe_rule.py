@@ -46,6 +46,17 @@ def test_no_method_ends_below_the_back_projection_or_flat_grey(method):
     assert not {case: gain for case, gain in margins.items() if gain < 0}
 
 
+@pytest.mark.parametrize(("scale", "sigma_y"), [(2, 0), (4, 0.05), (8, 0), (8, 1)])
+def test_the_levels_of_any_number_of_calls_add_up_to_little(scale, sigma_y):
+    """The Gaussian prior forgives many calls at a high level, but a network drifts on them."""
+
+    def variance(steps):
+        spec = resolve({"task.scale": scale, "task.sigma_y": sigma_y, "schedule.steps": steps})
+        return spec.sampler.schedule.wanted(2 * sigma_y).square().sum()
+
+    assert variance(1000) < 1.2 * variance(11)
+
+
 @pytest.mark.parametrize(
     "other",
     [

@@ -21,6 +21,7 @@ class REDDiff(Method):
 
     Attributes:
         relative: Whether D is 1 and M is ‖A‖² + σ²/v² instead, so that one λ suits any A and σ.
+            Below v = 0.1 the step size then falls with v, since Adam's steps never shrink.
         lam: λ, the weight of the prior.
         rate: Adam's step size.
     """
@@ -40,13 +41,15 @@ class REDDiff(Method):
         prior = self.lam * v * (prediction.epsilon - prediction.noise_around(mu))
         if self.relative:
             gradient = prior + problem.trust(v) * problem.gradient(mu)
+            rate = self.rate * min(10 * v, 1.0)
         else:
             gradient = prior / mu[0].numel() + problem.gradient(mu) / problem.y[0].numel()
+            rate = self.rate
 
         mean = BETAS[0] * mean + (1 - BETAS[0]) * gradient
         square = BETAS[1] * square + (1 - BETAS[1]) * gradient**2
         size = (square / (1 - BETAS[1] ** count)).clamp(min=1e-30).sqrt() + EPSILON
-        mu = mu - self.rate * mean / (1 - BETAS[0] ** count) / size
+        mu = mu - rate * mean / (1 - BETAS[0] ** count) / size
         step.memory["adam"] = mu, mean, square
         return mu
 

@@ -109,9 +109,12 @@ class FromMeasurement(Schedule):
 
     Attributes:
         v_start: The noise-to-signal ratio v of the first call.
-        v_end: The v of the last call.
+        v_end: The v of the last call of the `span`.
         curve: 1 spaces v geometrically; more than 1 lingers near `v_start`.
-        v: The v of each call, in place of `v_start`, `v_end` and `curve`.
+        span: The calls that take v from `v_start` to `v_end`; 0 is all. After them v falls as 1/n²,
+            and corrections towards a noisy measurement fade as v², so that no number of calls can
+            carry the picture far.
+        v: The v of each call, in place of `v_start`, `v_end`, `curve` and `span`.
         relative: Whether the levels are multiples of the measurement's noise σ.
         start_gain: A factor on the filtered noise of the first state.
         start_weight: A factor on the back-projection in the first state. Below 1 it is drawn
@@ -153,12 +156,13 @@ class FromMeasurement(Schedule):
     on_noise: list[list[Curves]] | None = None
     on_corrections: list[list[Curves]] | None = None
     start_weight: float = 1.0
+    span: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("v_start", "v_end", "curve"):
             require(getattr(self, name) > 0, f"schedule.{name} must be positive")
-        for name in ("start_gain", "start_weight", "reuse", "closing"):
+        for name in ("start_gain", "start_weight", "reuse", "closing", "span"):
             require(getattr(self, name) >= 0, f"schedule.{name} must not be negative")
         require(
             0 <= self.smoothing <= MAX_STEPS, f"schedule.smoothing must be from 0 to {MAX_STEPS}"
@@ -177,8 +181,10 @@ class FromMeasurement(Schedule):
 
     def wanted(self, sigma: float) -> Tensor:
         """The v of each call, before it is rounded to one of the prior's."""
-        position = torch.linspace(0, 1, self.steps, dtype=torch.float64) ** self.curve
+        span = min(self.span or self.steps, self.steps)
+        position = torch.linspace(0, 1, span, dtype=torch.float64) ** self.curve
         v = self.v_start * (self.v_end / self.v_start) ** position
+        v = torch.cat([v, v[-1] * (span / torch.arange(span + 1, self.steps + 1)) ** 2])
         v = v if self.v is None else torch.as_tensor(self.v, dtype=torch.float64)
         return v * sigma if self.relative else v
 
@@ -217,6 +223,8 @@ class FromMeasurement(Schedule):
         return max((curves.shape[1] for curves in self._weights().values()), default=1)
 
     def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
+        if 0 < self.span <= step.index and problem.sigma:
+            signal = earlier[0][0].x0.lerp(signal, (self.span / (step.index + 1)) ** 4)
         if step.next.clean and problem.sigma:
             signal = earlier[0][0].x0.lerp(signal, self.last_correction)
         plain = problem.estimate() if self.on_estimates is not None else signal

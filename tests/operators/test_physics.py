@@ -39,8 +39,10 @@ def test_a_scan_beats_its_plain_reconstruction(cli, pixels, phantom, task):
 def test_a_sweep_over_a_scan(cli, phantom):
     Path("s.yaml").write_text("overrides: [task=mri]\nspace: {filter.gain: [0.1, 3]}")
     found = nfcds.sweep("s.yaml", phantom, *cli.quick, "sweep.objective=psnr", "sweep.holdout=0")
-    best = nfcds.evaluate(phantom, *cli.quick, preset=found.preset).summary["psnr"]
-    assert best == pytest.approx(found.trials["psnr"].max())
+    best = nfcds.evaluate(phantom, *cli.quick, preset=found.preset)
+    assert best.summary["psnr"] == pytest.approx(found.trials["psnr"].max())
+    zero_filled = nfcds.score(best.path / "degraded", cli.quick[1], reference=phantom)
+    assert best.summary["psnr"] > zero_filled.summary["psnr"]
 
 
 def test_solve_takes_their_measurements_in_their_units():

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 TOOLS := .venv/.installed
 
@@ -23,7 +23,7 @@ test: $(TOOLS)  ## Lint, types and tests.
 	$(BIN)/pytest --quiet --numprocesses 2 -m "not (manual or quality or wandb)"
 
 test-scripts:  ## Lint the page's JavaScript and CSS. It needs Node.js.
-	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
+	npx --yes @biomejs/biome@2.6.13 ci --error-on-warnings
 
 test-manual: $(TOOLS)  ## The manual's commands and code, on the Gaussian prior.
 	$(BIN)/pytest --quiet --numprocesses 2 -m manual

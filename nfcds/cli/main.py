@@ -1,9 +1,11 @@
 """The `nfcds` command."""
 
+import atexit
 import errno
 import gc
 import io
 import logging
+import os
 import re
 import signal
 import sys
@@ -24,6 +26,8 @@ class _Notices(logging.Handler):
 def main(argv: Sequence[str] | None = None) -> None:
     # Walking the libraries' million objects, while they load and at exit, would take two seconds.
     gc.set_threshold(50_000)
+    # Triton reports those that are never walked as leaks, after this last of the exit handlers.
+    atexit.register(lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), 2))
     for stream in (sys.stdout, sys.stderr):  # on Windows a file or pipe gets a legacy code page
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
             stream.reconfigure(errors="backslashreplace")

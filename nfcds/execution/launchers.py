@@ -40,7 +40,11 @@ def launch(tasks: Sequence[Callable[[], Any]], overrides: Sequence[str], folder:
     quoted = QuotedString(str(folder).replace("${", r"\${"), Quote.single).with_quotes()
     argv = ["nfcds", "-m", f"+task=range({len(tasks)})", f"hydra.sweep.dir={quoted}", *overrides]
     require(not GlobalHydra().is_initialized(), "Hydra's launchers cannot start inside Hydra")
-    with patch.object(sys, "argv", argv), patch.dict(os.environ, HYDRA_FULL_ERROR="1"):
+    with (
+        patch.object(sys, "argv", argv),
+        patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
+        patch("argparse.ArgumentParser._check_help"),  # which Hydra 1.3's own help text fails
+    ):
         try:
             hydra.main(config_path=None, version_base="1.3")(run)()
         except HydraException as error:

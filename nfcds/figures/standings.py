@@ -1,5 +1,6 @@
 """How the rows of a group stand: their means, paired differences, ties and curves."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -217,7 +218,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and np.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def _share(value: Any, span: Range) -> float:

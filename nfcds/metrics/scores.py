@@ -6,9 +6,11 @@ import math
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from itertools import pairwise, product
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -152,25 +154,25 @@ def _load_lpips(name: str) -> nn.Module:
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.filterwarnings("ignore", module="torchvision")  # lpips uses an old argument
         try:
-            network = _load_vgg() if name == "vgg" else lpips.LPIPS(net=name, verbose=False)
+            bare = partial(lpips.LPIPS, net=name, pretrained=False, verbose=False)
+            network = _load_vgg(bare) if name == "vgg" else bare()
         except (OSError, RuntimeError, SafetensorError) as error:
             raise UserError(
                 f"cannot get the weights of LPIPS-{name} ({first_line(error)}): check the network "
                 "and the cached file, or change metrics.lpips"
             ) from None
+    # The heads come with lpips's own code, in a format that torch reads only as a trusted pickle.
+    heads = torch.load(str(files("lpips") / f"weights/v0.1/{name}.pth"), "cpu", weights_only=False)
+    network.load_state_dict(heads, strict=False, assign=True)
+    network.scaling_layer = lpips.ScalingLayer()
     return network.eval().requires_grad_(False)
 
 
-def _load_vgg() -> nn.Module:
-    import lpips
-
+def _load_vgg(bare: Callable[..., Any]) -> Any:
     with torch.device("meta"):
-        network = lpips.LPIPS(net="vgg", pnet_rand=True, pretrained=False, verbose=False)
+        network = bare(pnet_rand=True)
     with safe_open(vgg_weights(), "pt") as file:
         names = network.net.state_dict()
         trunk = {name: file.get_tensor("features." + name.partition(".")[2]) for name in names}
     network.net.load_state_dict(trunk, assign=True)
-    heads = torch.load(str(files("lpips") / "weights/v0.1/vgg.pth"), "cpu", weights_only=True)
-    network.load_state_dict(heads, strict=False, assign=True)
-    network.scaling_layer = lpips.ScalingLayer()
     return network

@@ -85,7 +85,12 @@ def load_checkpoint(path: Path) -> nn.Module:
     """Reads tensors only: a file that would run pickled code is refused."""
     try:
         weights = torch.load(path, "cpu", weights_only=True)
-    except pickle.UnpicklingError:
+    except pickle.UnpicklingError as error:
+        require(
+            "zipfile format" not in str(error),
+            f"{path} is damaged, or from before torch 1.6 and not safe to read. If you trust it, "
+            "convert it: torch.save(torch.load(OLD, 'cpu', weights_only=False), NEW)",
+        )
         raise UserError(f"{path} is damaged, or holds pickled code, which is never run") from None
     except (RuntimeError, EOFError, OSError, SafetensorError, KeyError, IndexError) as error:
         raise UserError(f"{path} is damaged or no checkpoint ({first_line(error)[:100]})") from None

@@ -11,6 +11,7 @@ PINNED_REVISIONS = {
     "google/ddpm-cifar10-32": "267b167dc01f0e4e61923ea244e8b988f84deb80",
     "timm/vgg16.tv_in1k": "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
 }
+LONGEST_WAIT = 86_400  # the hub's client crashes on a timeout above 24 days, as some mirrors set
 
 
 def find(source: str, names: Sequence[str], revision: str | None = None) -> Path | None:
@@ -19,9 +20,10 @@ def find(source: str, names: Sequence[str], revision: str | None = None) -> Path
         return next((folder / name for name in names if (folder / name).is_file()), None)
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, errors, hf_hub_download, try_to_load_from_cache
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
     revision = revision or PINNED_REVISIONS.get(source)
     try:
         cached = {name: try_to_load_from_cache(source, name, revision=revision) for name in names}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from skimage.metrics import structural_similarity
+from torchvision.models import AlexNet
 
 from nfcds.metrics import scores
 from nfcds.metrics.scores import Scorer
@@ -38,3 +39,11 @@ def test_lpips_has_the_real_weights_and_is_undefined_on_tiny_images():
     assert scorer(black + 0.5, black + 1)[0]["lpips"] == pytest.approx(0.494536, abs=1e-5)
     (row,) = scorer(black[..., :9, :9], black[..., :9, :9] + 0.1)
     assert math.isnan(row["lpips"]) and math.isnan(row["ssim"]) and row["psnr"] == pytest.approx(20)
+
+
+@pytest.mark.parametrize("name", ["vgg", "alex"])
+def test_lpips_has_its_trained_heads(name, monkeypatch):
+    """Those are never negative, as random ones are."""
+    monkeypatch.setattr("lpips.pretrained_networks.tv.alexnet", lambda **_: AlexNet())
+    heads = Scorer(name, torch.device("cpu")).network.lins
+    assert all(weight.min() >= 0 < weight.max() for weight in heads.parameters())

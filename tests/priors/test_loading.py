@@ -1,6 +1,8 @@
 import json
 import shutil
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pytest
@@ -73,6 +75,25 @@ def test_no_network_and_an_empty_cache_end_in_one_line(cli, monkeypatch, tmp_pat
     assert process.returncode == 1 and "cannot download google/ddpm-cifar10-32" in line
 
 
+def test_a_mirror_s_endless_timeout_is_no_crash(cli, monkeypatch, tmp_path):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(403)
+
+    with HTTPServer(("127.0.0.1", 0), Refusing) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+        (line,) = cli.start("fetch").communicate()[0].splitlines()
+        server.shutdown()
+    assert "cannot download" in line
+
+
+def test_a_command_s_last_line_is_its_own(cli):
+    assert cli.apart("evaluate", "prior=gaussian", "data.limit=1").endswith("W&B is disabled.\n")
+
+
 @pytest.mark.parametrize("name", ["celeba_hq", "ffhq", "imagenet"])
 def test_converters_match_the_original_networks(name, root):
     reference = np.load(root / "tests/data/checkpoints.npz")
@@ -104,6 +125,13 @@ class Marker:
 def test_an_unknown_checkpoint_is_refused_with_the_reason(content, reason):
     torch.save(content, "model.pt")
     with pytest.raises(UserError, match=reason):
+        loaded("model.pt")
+    assert not Path("unpickled").exists()
+
+
+def test_a_checkpoint_in_torch_s_old_format_is_refused_with_the_remedy():
+    torch.save({"weight": Marker()}, "model.pt", _use_new_zipfile_serialization=False)
+    with pytest.raises(UserError, match=r"before torch 1\.6.*convert it"):
         loaded("model.pt")
     assert not Path("unpickled").exists()
 

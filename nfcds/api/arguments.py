@@ -48,7 +48,7 @@ class Arguments:
     named: str = ""
 
     @classmethod
-    def of(cls, words: Iterable[Any], keywords: Mapping[str, Any]) -> "Arguments":
+    def of(cls, words: Iterable[Any], keywords: Mapping[str, Any]) -> Arguments:
         stated = {k: v for k, v in keywords.items() if v is not None or k in GROUPS}
         named = {SHORT.get(key, key): value for key, value in stated.items()}
         if isinstance(given := named.get("filter"), Mapping) and "_target_" not in given:

@@ -110,7 +110,7 @@ def restore_with(
         log.warning("%d of %d image(s) %s.", idle, len(mended), UNCHANGED)
 
     def as_given(rasters: Sequence[Raster]) -> Any:
-        results = list(map(_like, given, rasters))
+        results = list(map(_like, given, rasters, strict=True))
         return torch.stack(results) if stacked else results if several else results[0]
 
     samples = as_given([each.raster for each in mended])

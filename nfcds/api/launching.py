@@ -2,17 +2,17 @@
 
 import json
 import os
+from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, cast
 
-from nfcds.execution.place import Call
 from nfcds.execution.precision import true_float32
 from nfcds.execution.tasks import together
 from nfcds.runs.identity import DEFAULT_ROOT
 
 
-def launchable(call: Call) -> Call:
+def launchable[Call: Callable[..., Any]](call: Call) -> Call:
     @wraps(call)
     def launched(*words: Any, **keywords: Any) -> Any:
         request = json.dumps([call.__name__, words, keywords], skipkeys=True, default=_plain)

@@ -46,7 +46,7 @@ class Part:
     arguments: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def chosen(cls, group: str, name: str, target: Any = None, instance: Any = None) -> "Part":
+    def chosen(cls, group: str, name: str, target: Any = None, instance: Any = None) -> Part:
         """The option `name`, unless a `target` or an `instance` takes its place."""
         if instance is not None:
             _require_usable(group, adapted(instance))
@@ -102,7 +102,7 @@ class Part:
     def defaults(self) -> dict[str, Any]:
         return {name: each.default for name, each in self.settings.items()}
 
-    def filled(self, given: Mapping[str, Any], tuned: Mapping[str, Any]) -> "Part":
+    def filled(self, given: Mapping[str, Any], tuned: Mapping[str, Any]) -> Part:
         """`given` values beat `tuned` ones, which beat the class's defaults."""
         changes = {name: value for name, value in given.items() if name in self.own}
         if changes and is_dataclass(self.instance):  # it is made again, with its other values

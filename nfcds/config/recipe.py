@@ -29,7 +29,7 @@ class Recipe:
     steps: Any
 
     @classmethod
-    def of(cls, parts: Mapping[str, Part], sigma_y: float, steps: Any) -> "Recipe":
+    def of(cls, parts: Mapping[str, Part], sigma_y: float, steps: Any) -> Recipe:
         """The task and the prior have their values filled in. Other weights are another prior."""
         task, prior = parts["task"], {"prior": parts["prior"].label}
         exact: Overrides = {group: part.name for group, part in parts.items()} | prior

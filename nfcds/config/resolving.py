@@ -43,10 +43,10 @@ class Request:
     table: tuple[Row, ...] = ()
     typed: str = ""
 
-    def plus(self, *layers: Overrides) -> "Request":
+    def plus(self, *layers: Overrides) -> Request:
         return replace(self, layers=self.layers + layers)
 
-    def on(self, table: Sequence[Row]) -> "Request":
+    def on(self, table: Sequence[Row]) -> Request:
         return replace(self, table=tuple(table))
 
     def resolve(self) -> Spec:

@@ -72,14 +72,14 @@ class Spec(RunSettings):
     unreached: bool
     unused: dict[str, str]
 
-    def changed(self, overrides: Overrides) -> "Spec":
+    def changed(self, overrides: Overrides) -> Spec:
         return self.request.plus(overrides).resolve()
 
-    def on(self, table: Sequence[Row]) -> "Spec":
+    def on(self, table: Sequence[Row]) -> Spec:
         """The same request, resolved on the rows that a folder has stored."""
         return self.request.on(table).resolve() if table else self
 
-    def at(self, sigma_y: float) -> "Spec":
+    def at(self, sigma_y: float) -> Spec:
         """The same request at another noise level."""
         if sigma_y == self.sigma_y and not self.estimates_noise:
             return self
@@ -88,7 +88,7 @@ class Spec(RunSettings):
         return self._at[sigma_y]
 
     @cached_property
-    def _at(self) -> dict[float, "Spec"]:
+    def _at(self) -> dict[float, Spec]:
         return {}
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -14,8 +14,6 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 100_000  # with aliases written out
 UNION_BRANCH = re.compile(r"constrained-|\w*\[")  # pydantic adds these to the path of a key
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Strict(BaseModel):
@@ -73,7 +71,7 @@ def dump_yaml(content: Any) -> str:
     return yaml.dump(content, Dumper=_Dumper, width=100, sort_keys=False, allow_unicode=True)
 
 
-def validated(model: type[Model], content: Any, where: object = None) -> Model:
+def validated[Model: BaseModel](model: type[Model], content: Any, where: object = None) -> Model:
     try:
         return model.model_validate(content)
     except ValidationError as error:

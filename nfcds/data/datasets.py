@@ -12,7 +12,7 @@ from functools import lru_cache
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
@@ -26,9 +26,6 @@ from nfcds.errors import UnreadableError, UserError, require
 log = logging.getLogger(__name__)
 
 BUNDLED = ("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg")  # CC0 or public domain
-
-
-Result = TypeVar("Result")
 
 
 class Data(BaseModel):
@@ -72,7 +69,7 @@ class Source:
     size: tuple[int, int] = (0, 0)
     """Height and width, once upright, resized and cut to fit its partner."""
     grey: bool = False
-    partner: "Source | None" = None
+    partner: Source | None = None
     """A measurement of it, or someone's restoration."""
     units: Range = EIGHT_BITS
     mean: float = 0.0
@@ -96,7 +93,7 @@ class Source:
         assert self.partner
         return self.partner.read()
 
-    def inspected(self) -> "Source":
+    def inspected(self) -> Source:
         raster = self.raster()
         with reading(self.path):
             units = raster.find_range(self.data.range)
@@ -113,7 +110,7 @@ class Source:
             pages=raster.pages,
         )
 
-    def split(self) -> list["Source"]:
+    def split(self) -> list[Source]:
         if self.pages == 1:
             return [self]
         partners = self.partner.split() if self.partner else [None] * self.pages
@@ -122,7 +119,7 @@ class Source:
             for i, other in enumerate(partners)
         ]
 
-    def in_units_of(self, reference: "Source") -> "Source":
+    def in_units_of(self, reference: Source) -> Source:
         """It shares its reference's range, unless the same scene is plainly in other units here."""
         wanted = reference.units.share(reference.mean)
 
@@ -145,7 +142,7 @@ class Inputs:
     files: Sequence[Source] = ()
     """The sources with each stack in one piece."""
 
-    def by_page(self, limit: int | None) -> "Inputs":
+    def by_page(self, limit: int | None) -> Inputs:
         """Each page of a stack is an image of its own."""
         pages = (page for source in self.sources for page in source.split())
         return replace(self, sources=list(islice(pages, limit)), files=self.sources)
@@ -160,7 +157,7 @@ class Inputs:
         more = f" (and {len(reasons) - 3} more)" if len(reasons) > 3 else ""
         return "; ".join(reasons[:3]) + more
 
-    def whole(self, result: Result) -> Result:
+    def whole[Result](self, result: Result) -> Result:
         """The result of a command that has finished all other images, if none was unreadable."""
         if self.unreadable:
             error = UnreadableError(self.complaint)

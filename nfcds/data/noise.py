@@ -28,7 +28,7 @@ class Noise:
     bands: tuple[tuple[float, ...], ...] = ()
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> "Noise":
+    def from_record(cls, record: Mapping[str, Any]) -> Noise:
         return cls(record["sigma_y"], tuple(map(tuple, record.get("bands", ()))))
 
     @property

@@ -23,12 +23,12 @@ class Photo:
     coding: Coding | None = None
 
     @classmethod
-    def from_raster(cls, raster: Raster, units: Range | None = None, page: int = 0) -> "Photo":
+    def from_raster(cls, raster: Raster, units: Range | None = None, page: int = 0) -> Photo:
         unit = (units or raster.find_range()).to_unit(np.moveaxis(raster.colours(page), -1, 0))
         return cls(torch.from_numpy(unit).expand(3, -1, -1), raster.grey, raster.coding)
 
     @classmethod
-    def from_image(cls, image: Image.Image) -> "Photo":
+    def from_image(cls, image: Image.Image) -> Photo:
         return cls.from_raster(Raster.from_image(image))
 
     @property

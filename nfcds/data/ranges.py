@@ -87,7 +87,7 @@ class _Extent:
     noise: float
 
     @classmethod
-    def of(cls, pages: Iterable[np.ndarray]) -> "_Extent":
+    def of(cls, pages: Iterable[np.ndarray]) -> _Extent:
         rows = np.array([_measure(plane) for page in pages for plane in np.moveaxis(page, -1, 0)])
         lows, highs = rows.min(0).tolist(), rows.max(0).tolist()
         return cls(lows[0], highs[1], (lows[2], highs[3]), (lows[4], highs[5]), highs[6])

@@ -41,7 +41,7 @@ class Raster:
     coding: Coding | None = None
 
     @classmethod
-    def of(cls, thing: Any) -> "Raster":
+    def of(cls, thing: Any) -> Raster:
         """Of a PIL image, a NumPy array or a tensor."""
         if isinstance(thing, Image.Image):
             return cls.from_image(thing)
@@ -56,7 +56,7 @@ class Raster:
         return cls.from_array(thing)
 
     @classmethod
-    def from_array(cls, values: np.ndarray) -> "Raster":
+    def from_array(cls, values: np.ndarray) -> Raster:
         """Colour is a last axis of 1, 3 or 4, or else a third from last of 3."""
         require(values.dtype.kind in "buif", f"it holds {values.dtype}, not real numbers")
         require(values.ndim >= 2 and values.size, f"its shape {values.shape} is no image's")
@@ -69,7 +69,7 @@ class Raster:
         return raster
 
     @classmethod
-    def from_image(cls, image: Image.Image) -> "Raster":
+    def from_image(cls, image: Image.Image) -> Raster:
         coding, image = coding_of(image), ImageOps.exif_transpose(image)
         profile = image.info.get("icc_profile")
         if image.mode.startswith("I") or image.mode == "F":  # Pillow's convert() would clip these
@@ -154,7 +154,7 @@ class Raster:
             return find_range(self.values.dtype, pages)
         return given_range(setting[0], setting[1], pages)
 
-    def resized(self, side: int | None, how: str) -> "Raster":
+    def resized(self, side: int | None, how: str) -> Raster:
         """Square: stretched bilinearly, or else cropped at the centre and resized with Lanczos."""
         if side is None or self.size == (side, side):
             return self
@@ -179,11 +179,11 @@ class Raster:
                 room[..., sample] = small if plane.dtype.kind == "f" else small.round()
         return result
 
-    def blank(self, scale: int, grey: bool) -> "Raster":
+    def blank(self, scale: int, grey: bool) -> Raster:
         """Room for a restored copy."""
         return self._with_size((self.size[0] * scale, self.size[1] * scale), grey, scale)
 
-    def _with_size(self, size: tuple[int, int], grey: bool, scale: int | None = None) -> "Raster":
+    def _with_size(self, size: tuple[int, int], grey: bool, scale: int | None = None) -> Raster:
         axes = self.axes if grey or "S" in self.axes else self.axes + "S"
         lengths = {"Y": size[0], "X": size[1], "S": (1 if grey else 3) + self.has_alpha}
         shape = [lengths.get(a, n) for a, n in zip(axes, (*self.values.shape, 1), strict=False)]

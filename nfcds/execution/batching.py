@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import torch
 
@@ -24,9 +24,6 @@ class Sized(Protocol):
     def grey(self) -> bool: ...
 
 
-Item = TypeVar("Item", bound=Sized)
-
-
 @dataclass(frozen=True)
 class Workload:
     """Work is counted in calls of the network on one tile.
@@ -42,12 +39,12 @@ class Workload:
     tile: int = 0
 
     @classmethod
-    def of(cls, spec: Spec, scale: int = 1) -> "Workload":
+    def of(cls, spec: Spec, scale: int = 1) -> Workload:
         tile = spec.sampler.schedule.tile_side()
         return cls(find_prior(spec.prior), spec.calls, scale, spec.batch_size, tile)
 
     @classmethod
-    def without_sampling(cls, spec: Spec) -> "Workload":
+    def without_sampling(cls, spec: Spec) -> Workload:
         """Counts as one call on small tiles."""
         return cls(GaussianPrior(), 1, 1, spec.batch_size)
 
@@ -66,7 +63,7 @@ class Workload:
         wanted = self.batch_size
         return wanted if isinstance(wanted, int) else self.prior.best_batch_size(device)
 
-    def batches(
+    def batches[Item: Sized](
         self, images: Sequence[Item], device: torch.device, ranks: int = 1
     ) -> list[list[Item]]:
         """Images of one kind, as many at a time as there is room for and leave no rank idle."""

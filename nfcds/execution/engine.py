@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch
 
@@ -18,9 +17,6 @@ from nfcds.priors.base import Prior
 from nfcds.priors.unet import UNetPrior, auto_precision
 
 log = logging.getLogger(__name__)
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -69,7 +65,7 @@ class Engine:
             prior.on_tiles = None
         cost.nfe, cost.seconds = prior.calls - calls, time.perf_counter() - start
 
-    def within_memory(
+    def within_memory[Item, Result](
         self, work: Callable[[Sequence[Item]], list[Result]], batch: Sequence[Item]
     ) -> list[Result]:
         """`work(batch)`, halving the batch for the rest of the run whenever memory runs out."""

@@ -5,9 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, TypeVar, cast
-
-Call = TypeVar("Call", bound=Callable[..., Any])
+from typing import Any, cast
 
 BINDINGS = ("SLURM_TRES_BIND", "SLURMD_TRES_BIND")  # set by --gpus-per-task and --gpu-bind
 
@@ -58,7 +56,7 @@ def place() -> Place:
     return Place()
 
 
-def first_task_only(call: Call) -> Call:
+def first_task_only[Call: Callable[..., Any]](call: Call) -> Call:
     """For a call that has no work to share. The other tasks get None."""
 
     @wraps(call)

@@ -41,7 +41,7 @@ class Peer:
     def recv(self) -> Any:
         try:
             message = self._connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise UserError(f"{self.how_it_ended()}; run the command again to go on") from None
         if isinstance(message, BaseException):
             raise message

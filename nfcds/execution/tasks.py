@@ -20,7 +20,7 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from nfcds.digests import digest
 from nfcds.errors import ElsewhereError, UserError, first_line, require
@@ -35,7 +35,6 @@ NOTICE_SECONDS = 30
 LAST_WORD_SECONDS = 3
 ONE_COMMAND = "every task must run the same command, with --out on a file system that all share"
 
-Result = TypeVar("Result")
 _others: ContextVar[tuple[Peer, ...]] = ContextVar("the other tasks", default=())
 
 
@@ -43,7 +42,7 @@ def other_tasks() -> tuple[Peer, ...]:
     return _others.get()
 
 
-def together(call: Callable[[], Result], folder: Path, request: str) -> Result | None:
+def together[Result](call: Callable[[], Result], folder: Path, request: str) -> Result | None:
     """`call()` in the first task, and None in the others. An error in any is raised in all.
 
     Every task must see `folder`, and give the same `request`.

@@ -47,7 +47,7 @@ class Crew:
     names: Sequence[str]
 
     @classmethod
-    def gather(cls, trainer: Mapping[str, Any], workers: int = 0) -> "Crew":
+    def gather(cls, trainer: Mapping[str, Any], workers: int = 0) -> Crew:
         """Refuses, before any folder is touched, if some task cannot work."""
         check_trainer(trainer)
         require(

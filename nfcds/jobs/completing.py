@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
 
 from nfcds.data.datasets import Source
 from nfcds.errors import naming, require
@@ -17,8 +16,6 @@ from nfcds.execution.workers import Crew
 from nfcds.jobs.job import Job
 
 BATCHES_EACH = 4  # at least, for each of several workers, so that they end together
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class _Batches:
             yield
 
 
-def complete(
+def complete[Result](
     jobs: Mapping[str, Job], crew: Crew, title: str, finish: Callable[[str], Result]
 ) -> dict[str, Result]:
     """Of open jobs, by name. `finish` is called once for each, as soon as it has all its images."""

@@ -66,7 +66,7 @@ class Scoring(ScoredJob):
         for source, output, reference in zip(sources, outputs, references, strict=True):
             self.save(source, {"images": output, "reference": reference})
         engine.on_tiles(self.workload.work(sources))
-        spectra = map(error_spectrum, outputs, references)
+        spectra = map(error_spectrum, outputs, references, strict=True)
         return [row | {"nfe": 0, "seconds": 0.0, "spectrum": next(spectra)} for row in scores]
 
 

@@ -31,7 +31,7 @@ class Difference:
         mean, low, high = (number(x, self.score, True) for x in (self.mean, self.low, self.high))
         return mean if math.isnan(self.low) else f"{mean} [{low}, {high}]"
 
-    def __neg__(self) -> "Difference":
+    def __neg__(self) -> Difference:
         mean, low, high = (0 - x for x in (self.mean, self.high, self.low))  # never -0.0
         return Difference(self.score, mean, low, high, self.images)
 

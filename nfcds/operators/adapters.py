@@ -120,4 +120,6 @@ class EachChannel(_Adapter):
         self.count = count
 
     def through(self, function: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
-        return torch.cat(list(map(function, *(each.chunk(self.count, 1) for each in tensors))), 1)
+        return torch.cat(
+            list(map(function, *(each.chunk(self.count, 1) for each in tensors), strict=True)), 1
+        )

@@ -119,7 +119,7 @@ class Operator(Configurable, ABC):
         """That of the images which a batch y measures, if it can tell."""
         return self.image_shape
 
-    def sized(self, like: Tensor) -> "Operator":
+    def sized(self, like: Tensor) -> Operator:
         """The operator for images of this shape and device, which y alone does not tell."""
         if self._gives("back_project"):
             return self
@@ -132,7 +132,7 @@ class Operator(Configurable, ABC):
             raise UserError(f"{type(self).__name__} needs image_shape, or a call of sized(images)")
         return torch.zeros(len(y), *self.image_shape, device=y.device)
 
-    def for_images(self, names: Sequence[str]) -> "Operator":
+    def for_images(self, names: Sequence[str]) -> Operator:
         """The operator for a batch of these images, if each has a degradation of its own."""
         return self
 
@@ -157,7 +157,7 @@ class Operator(Configurable, ABC):
 
     def region(
         self, y: Tensor, rows: slice, columns: slice, sigma: float
-    ) -> tuple["Operator", Tensor]:
+    ) -> tuple[Operator, Tensor]:
         """The operator and the measurement for one part of a large image."""
         return self, self.observe(y[..., rows, columns], sigma)
 

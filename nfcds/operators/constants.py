@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from torch import Tensor
-
-Constant = TypeVar("Constant")
 
 KEPT = "_constants"
 """The attribute that holds them."""
 
 
-def per_grid(method: Callable[[Any, Tensor], Constant]) -> Callable[[Any, Tensor], Constant]:
+def per_grid[Constant](
+    method: Callable[[Any, Tensor], Constant],
+) -> Callable[[Any, Tensor], Constant]:
     """For a method that depends only on its tensor's sides, type and device.
 
     Only the latest result is kept, since one can be as large as an image.

@@ -71,7 +71,7 @@ def gained(forward: Map, adjoint: Map, y: Tensor, gain: Gain, iterations: int) -
             break
 
     table = torch.stack([_padded(each, len(basis)) for each in weights], 1).float().to(y.device)
-    out = reduce(torch.add, map(scaled, basis, table * norms(y.detach())))
+    out = reduce(torch.add, map(scaled, basis, table * norms(y.detach()), strict=True))
     return with_transpose(y, out, lambda w: gained(adjoint, forward, w, gain, iterations))
 
 

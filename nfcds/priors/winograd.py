@@ -51,7 +51,7 @@ class WinogradConv(nn.Module):
         return _Frozen.apply(x, self) if x.requires_grad else self.product(x)
 
     @cached_property
-    def turned(self) -> "Winograd":
+    def turned(self) -> Winograd:
         """The adjoint of the convolution, which gives its gradient."""
         return Winograd(self.conv.weight.transpose(0, 1).flip(2, 3), None, 1, self.packed)
 

@@ -33,7 +33,7 @@ LOT = 10  # runs, which are sent side by side
 MOST_NEW_IDS = 20
 DELETED = "previously created and deleted"  # W&B never takes the id of such a run again
 
-_current: ContextVar["Uploader | None"] = ContextVar("the command's uploader", default=None)
+_current: ContextVar[Uploader | None] = ContextVar("the command's uploader", default=None)
 
 
 def unsent(folder: RunFolder) -> list[Path]:

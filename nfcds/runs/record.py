@@ -62,5 +62,5 @@ def read_record(folder: RunFolder) -> Record | None:
         version = stored["format_version"]
         require(version <= FORMAT_VERSION, f"{folder.path} was written by a newer nfcds")
         return Record.model_validate(upgrade_record(stored, folder))
-    except (KeyError, TypeError, ValidationError):
+    except KeyError, TypeError, ValidationError:
         raise UserError(f"{path} is damaged: restore it, or start again with --overwrite") from None

@@ -22,4 +22,6 @@ def levels_at(alpha_bar: Tensor, v: Tensor) -> list[Level]:
     above = torch.searchsorted(grid, within.detach()).clamp(1, len(grid) - 1)
     t: Any = above - (grid[above] - within) / (grid[above] - grid[above - 1])
     signal: Any = torch.sigmoid(-2 * logs)
-    return list(map(Level, t.float(), signal.float() if v.requires_grad else signal.tolist()))
+    return list(
+        map(Level, t.float(), signal.float() if v.requires_grad else signal.tolist(), strict=True)
+    )

@@ -51,7 +51,7 @@ class Sampler:
     method: Method
     filter: Filter
     schedule: Schedule
-    at: Callable[[Step], "Sampler"] | None = None
+    at: Callable[[Step], Sampler] | None = None
     """If some values are given per step: the sampler with one step's."""
     differentiable: bool = False
     """Whether the result keeps its graph, back to the values that are tensors."""

@@ -161,7 +161,7 @@ class Prediction:
         """∇ₓ of a number that was computed from x₀, or Jᵀ·along for a tensor."""
         return torch.autograd.grad(of, self.x, along, create_graph=self.fitted)[0]
 
-    def detached(self) -> "Prediction":
+    def detached(self) -> Prediction:
         return Prediction(self.x.detach(), self.epsilon.detach(), self.x0.detach(), self.level)
 
     def noise_around(self, signal: Tensor) -> Tensor:

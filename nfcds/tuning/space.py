@@ -25,7 +25,7 @@ class Dimension(Strict):
         return {"choices": written} if isinstance(written, list) else written
 
     @model_validator(mode="after")
-    def _check(self) -> "Dimension":
+    def _check(self) -> Dimension:
         if self.choices:
             require(len(set(self.choices)) == len(self.choices), "lists a choice twice")
         else:

@@ -71,10 +71,10 @@ class Postgres(Storage):
     url: URL = field(repr=False)
 
     @classmethod
-    def from_text(cls, text: str) -> "Postgres":
+    def from_text(cls, text: str) -> Postgres:
         try:
             url = make_url(text)
-        except (ArgumentError, ValueError):
+        except ArgumentError, ValueError:
             url = URL.create("unreadable")
         require(
             url.get_backend_name() in ("postgresql", "postgres") and "@" not in (url.host or ""),

@@ -62,7 +62,7 @@ class Study:
     descends: bool = False
     name: str = ""
 
-    def on(self, table: Sequence[Row]) -> "Study":
+    def on(self, table: Sequence[Row]) -> Study:
         return replace(self, request=self.request.on(table)) if table else self
 
     def spec(self, point: Overrides | None = None) -> Spec:

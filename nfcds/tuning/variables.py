@@ -42,7 +42,7 @@ class Variable:
     offsets: Sequence[Tensor]
 
     @classmethod
-    def of(cls, key: str, kind: str, start: Any) -> "Variable":
+    def of(cls, key: str, kind: str, start: Any) -> Variable:
         """A curve moves as a whole, and knot by knot."""
         start = torch.as_tensor(start, dtype=torch.float32)
         shapes = [start.shape, *([(*start.shape[:-2], 1, 1)] if kind == "curves" else [])]

@@ -1,3 +1,4 @@
+import inspect
 import io
 import logging
 import multiprocessing
@@ -144,3 +145,9 @@ def test_an_objects_own_setting_can_be_swept(root, monkeypatch):
         *QUICK, "filter._target_=my_filter.Ring", "filter.outer=150", "filter.inner=90"
     )
     assert run.summary["psnr"] == pytest.approx(sweep.trials.set_index("filter.inner")["psnr"][90])
+
+
+def test_every_public_call_shows_its_signature():
+    public = [getattr(nfcds, name) for name in nfcds.__all__]
+    shown = [inspect.signature(each) for each in public if inspect.isfunction(each)]
+    assert len(shown) > 10

@@ -66,7 +66,9 @@ def test_memory_under_a_gradient_does_not_grow_with_the_tiles(tiny_unet):
             out = prior(x, 100)
         return sum(t.numel() for t in saved), torch.autograd.grad(out.square().sum(), x)[0]
 
-    (one, _), (nine, remade), (whole, kept) = map(held_and_gradient, (16, 40, 40), (1, 1, 9))
+    (one, _), (nine, remade), (whole, kept) = map(
+        held_and_gradient, (16, 40, 40), (1, 1, 9), strict=True
+    )
     assert nine < 1.05 * one and whole > 2 * one
     torch.testing.assert_close(remade, kept, atol=1e-3, rtol=1e-3)
 

@@ -57,6 +57,11 @@ def test_the_levels_of_any_number_of_calls_add_up_to_little(scale, sigma_y):
     assert variance(1000) < 1.2 * variance(11)
 
 
+def test_levels_of_one_s_own_take_the_span_s_place():
+    own = {"schedule__steps": 4, "schedule__v": [0.8, 0.6, 0.5, 0.4], "task__sigma_y": 0.1}
+    assert margin(**own, schedule__span=1) == margin(**own, schedule__span=0)
+
+
 @pytest.mark.parametrize(
     "other",
     [

@@ -223,7 +223,7 @@ class FromMeasurement(Schedule):
         return max((curves.shape[1] for curves in self._weights().values()), default=1)
 
     def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
-        if 0 < self.span <= step.index and problem.sigma:
+        if 0 < self.span <= step.index and self.v is None and problem.sigma:
             signal = earlier[0][0].x0.lerp(signal, (self.span / (step.index + 1)) ** 4)
         if step.next.clean and problem.sigma:
             signal = earlier[0][0].x0.lerp(signal, self.last_correction)

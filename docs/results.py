@@ -1,8 +1,8 @@
-"""Rebuilds the marked tables of `results.md` and its plot from `results/`, without sampling.
+"""Rebuilds the marked tables of `results.md` and its plots from `results/`, without sampling.
 
 python docs/results.py [RUN...]
 
-Each RUN, an experiment's folder, first replaces its part of those files.
+Each RUN, an experiment's or a fit's folder, first replaces its part of those files.
 """
 
 import re
@@ -15,18 +15,26 @@ from matplotlib.figure import Figure
 
 import nfcds
 from nfcds.config.yaml_files import read_yaml, shipped
-from nfcds.figures.figure import ACCENT, GREY
+from nfcds.figures.figure import ACCENT, BLUE, GREY, INK
 from nfcds.metrics.statistics import Difference, paired
 from nfcds.reports.tables import piped
 from nfcds.results.experiment import Claim, short_name
+from nfcds.results.sweep import Sweep
+from nfcds.sampling.filters import NFCDS
 
 PAGE, KEPT = Path(__file__).with_suffix(".md"), Path(__file__).with_suffix("")
 MARKED = re.compile(r"<!-- (\w+)(?: (\w+))? -->\n.*?<!-- end -->", re.DOTALL)
 SCORES = {"psnr": "PSNR", "ssim": "SSIM", "lpips": "LPIPS"}
+PAPERS = "DD-NRLG 50 + NFCDS"
 
 
 def keep(folder: str) -> None:
     found = nfcds.load(folder)
+    if isinstance(found, Sweep):
+        each = found.findings.spectra.items()
+        spectra = pd.concat(pd.DataFrame(records).assign(study=study) for study, records in each)
+        spectra.to_csv(KEPT / "spectrum.csv", index=False)
+        return found.confirmation.round(5).to_csv(KEPT / "spectrum_held_out.csv", index=False)
     calls = found.results.set_index(["row", "column"])["nfe"].rename("calls")
     new = found.metrics.join(calls, ["row", "column"]).drop(columns="seed").round(5)
     new["column"] = new["column"].map(short_name)
@@ -67,8 +75,13 @@ def table(heads: Iterable[str], *lines: Iterable[object]) -> str:
     return re.sub(r"(?<![\w-])-(?=\d)", "−", text)
 
 
+def shared(frame: pd.DataFrame) -> pd.DataFrame:
+    """The images that all rows have."""
+    return frame[frame.groupby("image")["row"].transform("size") == frame["row"].nunique()]
+
+
 def means(name: str) -> str:
-    found = columns(name)
+    found = {column: shared(frame) for column, frame in columns(name).items()}
 
     def line(row: str) -> list[str]:
         own = [of_row(frame, row) for frame in found.values()]
@@ -84,7 +97,7 @@ def claims(name: str) -> list[Claim]:
 
 def verdict(claim: Claim, frame: pd.DataFrame) -> str:
     found = difference(claim.score, of_row(frame, claim.row), of_row(frame, claim.against))
-    return f"**{found.verdict(claim.margin)}**<br>{found}"
+    return f"**{found.verdict(claim.margin)}** ({found.images})<br>{found}"
 
 
 def verdicts(name: str) -> str:
@@ -95,6 +108,16 @@ def verdicts(name: str) -> str:
         for claim in claims(name)
     )
     return table(["Claim", *found], *lines)
+
+
+def by_method(name: str) -> str:
+    found, every = columns(name), claims(name)
+    heads = [f"{column}: {kind}" for column in found for kind in ("raises PSNR", "keeps LPIPS")]
+    lines = (
+        [pair[0].against, *(verdict(claim, frame) for frame in found.values() for claim in pair)]
+        for pair in zip(every[::2], every[1::2], strict=True)
+    )
+    return table(["Method", *heads], *lines)
 
 
 def against_unfiltered() -> str:
@@ -123,6 +146,25 @@ def coverage() -> str:
     return table(["", "One sample", "PSNR of the mean", "Within two deviations"], *lines)
 
 
+def study_title(study: str) -> str:
+    scale = re.search(r"scale=(\d+)", study)
+    return f"SR ×{scale[1]}" if scale else "Denoising, σ_y = 0.25"
+
+
+def held_out() -> str:
+    frame = kept("spectrum_held_out").set_index(["study", "reference", "score"])
+    rivals = {"unfiltered": "white noise", "the paper's mask": "the paper's mask"}
+    pairs = [(rival, score) for rival in rivals for score in ("psnr", "lpips")]
+
+    def text(study: str, rival: str, score: str) -> Difference:
+        line = frame.loc[study, rival, score]
+        return Difference(score, *line[["mean", "low", "high", "images"]])
+
+    studies = frame.index.unique("study")
+    lines = ([study_title(study), *(text(study, *pair) for pair in pairs)] for study in studies)
+    return table(["", *(f"{SCORES[s]} against {rivals[r]}" for r, s in pairs)], *lines)
+
+
 def page() -> str:
     def rebuilt(mark: re.Match) -> str:
         names = [name for name in mark.groups() if name]
@@ -132,9 +174,12 @@ def page() -> str:
 
 
 def plot_calls() -> Figure:
-    figure, frame = Figure((7, 2.8), layout="constrained"), kept("calls")
+    figure, papers = Figure((7, 2.8), layout="constrained"), kept("table2")
+    papers = of_row(papers[papers["column"] == "sr σ_y=0"], PAPERS)
+    frame = kept("calls").query("image in @papers.index")
     labels = {"psnr": "PSNR, dB ↑", "lpips": "LPIPS-VGG ↓"}
     for axes, (score, label) in zip(figure.subplots(1, 2), labels.items(), strict=True):
+        axes.axhline(papers[score].mean(), color=BLUE, ls=":", label="the paper's 50 calls")
         for row, colour in (("fitted", ACCENT), ("plain", GREY)):
             line = of_row(frame, row).groupby("calls")[score].mean()
             axes.plot(line, ".-", color=colour, label=row)
@@ -143,8 +188,33 @@ def plot_calls() -> Figure:
     return figure
 
 
+def plot_spectra() -> Figure:
+    figure, studies = (
+        Figure((9, 3.1), layout="constrained"),
+        kept("spectrum").groupby("study", sort=False),
+    )
+    mask = NFCDS().mask(256, 256)[0]
+    for axes, (study, frame) in zip(figure.subplots(1, 3, sharey=True), studies, strict=True):
+        if scale := re.search(r"scale=(\d+)", study):
+            axes.axvspan(0, 128 / int(scale[1]), color="#eceff2", label="what is measured")
+        axes.plot([*range(len(mask)), 181], [*mask, 1], ":", color=INK, label="the paper's mask")
+        for part, colour in (("brightness", ACCENT), ("colour", BLUE)):
+            gains = frame[frame["of"] == part].pivot(
+                index="frequency", columns="call", values="gain"
+            )
+            axes.plot(gains, color=colour, lw=0.6, alpha=0.4)
+            axes.plot(
+                (gains**2).mean(axis=1) ** 0.5, color=colour, lw=2, label=f"fitted, in {part}"
+            )
+        axes.set(title=study_title(study), xlabel="cycles per 256 pixels", xlim=(0, 181))
+    figure.axes[0].set(ylabel="gain on the noise", ylim=(0, None))
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure
+
+
 if __name__ == "__main__":
     for run in sys.argv[1:]:
         keep(run)
     PAGE.write_text(page(), encoding="utf-8")
     plot_calls().savefig(PAGE.with_name("calls.png"), dpi=130)
+    plot_spectra().savefig(PAGE.with_name("spectra.png"), dpi=130)

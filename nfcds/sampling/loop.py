@@ -99,6 +99,7 @@ class Sampler:
             signal = self.method.correct(problem, prediction, step)
         if guided and not self.differentiable:
             signal, prediction = signal.detach(), prediction.detached()
+        signal = self.schedule.faded(problem, prediction, signal, step)
         earlier.appendleft((prediction, signal))
         estimate = self.schedule.combined(problem, step, signal, earlier)
 

@@ -61,6 +61,10 @@ class Schedule(Configurable, ABC):
     ) -> Tensor:
         """The first state, given standard normal z."""
 
+    def faded(self, problem: Problem, prediction: Prediction, signal: Tensor, step: Step) -> Tensor:
+        """As much of the method's correction as the step takes."""
+        return signal
+
     def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
         """What the schedule adds to the method's predicted noise."""
         return 0.0
@@ -215,6 +219,12 @@ class FromMeasurement(Schedule):
             signal = signal + weighed_without_wrapping(signal, as_curves("", self.on_start))
         return (self.start_gain * v * noise).add_(signal).mul_(step.now.a)
 
+    def faded(self, problem: Problem, prediction: Prediction, signal: Tensor, step: Step) -> Tensor:
+        """Towards a clipped x₀: DPS carries the rest over as noise, and it would count twice."""
+        if not (0 < self.span <= step.index and self.v is None and problem.sigma):
+            return signal
+        return prediction.x0.clamp(-1, 1).lerp(signal, (self.span / (step.index + 1)) ** 4)
+
     def carried(self, prediction: Prediction, signal: Tensor) -> Tensor | float:
         idle = not isinstance(self.rebound, Tensor) and not self.rebound
         return 0.0 if idle else prediction.noise_around(signal).mul_(-self.rebound)
@@ -223,8 +233,6 @@ class FromMeasurement(Schedule):
         return max((curves.shape[1] for curves in self._weights().values()), default=1)
 
     def combined(self, problem: Problem, step: Step, signal: Tensor, earlier: Earlier) -> Tensor:
-        if 0 < self.span <= step.index and self.v is None and problem.sigma:
-            signal = earlier[0][0].x0.lerp(signal, (self.span / (step.index + 1)) ** 4)
         if step.next.clean and problem.sigma:
             signal = earlier[0][0].x0.lerp(signal, self.last_correction)
         plain = problem.estimate() if self.on_estimates is not None else signal

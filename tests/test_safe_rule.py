@@ -5,10 +5,12 @@ to the back-projection whatever the schedule is.
 """
 
 from itertools import product
+from pathlib import Path
 
 import pytest
 import torch
 
+import nfcds
 from nfcds.config.options import options
 from nfcds.config.recipe import FIT_WOULD_DO_BETTER
 from nfcds.config.resolving import resolve
@@ -38,12 +40,28 @@ def margin(**settings):
 @pytest.mark.parametrize("method", options("method"))
 def test_no_method_ends_below_the_back_projection_or_flat_grey(method):
     grid = [*product([1, 2, 7], [2, 4, 8], [0, 0.01, 0.06, 0.3, 1])]
-    grid += product([100], [2, 8], [0, 1])
+    grid += [*product([100], [2, 8], [0, 1]), (100, 4, 0.06), (100, 2, 0.5)]
     margins = {
         (n, scale, s): margin(method=method, schedule__steps=n, task__scale=scale, task__sigma_y=s)
         for n, scale, s in grid
     }
     assert not {case: gain for case, gain in margins.items() if gain < 0}
+
+
+@pytest.mark.parametrize("method", ["dd_nrlg", "ddrm", "ddpg", "dps"])
+def test_nor_does_it_where_the_kernel_aliases(method):
+    grid = [*product([1, 5], [2, 4, 8], [0, 0.1, 0.2, 0.3, 1]), (40, 2, 0.2), (40, 8, 1)]
+    keys = ("schedule__steps", "task__scale", "task__sigma_y")
+    cases = [dict(zip(keys, each, strict=True)) for each in grid]
+    assert not [c for c in cases if margin(method=method, task__kernel="nearest", **c) < 0]
+
+
+def test_a_folder_keeps_the_rows_of_light_and_of_heavy_noise_apart(cli, photos):
+    Path("e.yaml").write_text("rows: {ours: []}\ncolumns: {task.sigma_y: [0.5, 0, 0.6]}")
+    words = ("experiment", "e.yaml", photos(1), *cli.quick, "task.kernel=nearest", "--out", "e")
+    for _ in range(2):
+        cli(*words)
+        assert list(nfcds.load("e").results["nfe"]) == [5, 4, 5]
 
 
 @pytest.mark.parametrize(("scale", "sigma_y"), [(2, 0), (4, 0.05), (8, 0), (8, 1)])

@@ -42,11 +42,11 @@ class Recipe:
         return cls(parts, exact, kinds, sigma_y, steps)
 
     def among(self, rows: Iterable[Row]) -> Row | None:
-        """The first that matches. A fitted row comes before a plain one, which matches more."""
+        """The first that matches. A row for some σ_y comes before one that serves them all."""
         own = self.exact | {"schedule.steps": self.steps}
         matching = (row for row in rows if first_match([row], own, self.kinds))
         serving = (row for row in matching if row.serves(self.sigma_y, self.steps))
-        return min(serving, key=lambda row: not row.fitted, default=None)
+        return min(serving, key=lambda row: not row.fitted and row.up_to is None, default=None)
 
     def fallback(self) -> Row:
         method, schedule = self.parts["method"], self.kinds["schedule"]
@@ -58,6 +58,7 @@ class Recipe:
             self.exact["task.scale"],
             self._suits_the_filter,
             self.exact["prior"],
+            self.exact["task.aliased"],
         )
 
     @property

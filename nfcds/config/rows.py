@@ -31,6 +31,8 @@ class Row(Strict):
 
     when: dict[str, Any] = {}
     """For each setting, its value or a list of values."""
+    up_to: NonNegativeFloat | None = None
+    """The highest σ_y that it serves."""
     made_by: Signature = Signature()
     set: dict[str, Any] = {}
     sigma_y: dict[NonNegativeFloat, dict[str, Any]] = {}
@@ -51,7 +53,7 @@ class Row(Strict):
     def serves(self, sigma_y: float, steps: Any = None) -> bool:
         """Fitted values are for their own number of calls, and for the span of their levels."""
         if not self.fitted:
-            return True
+            return self.up_to is None or sigma_y <= self.up_to
         levels = self._alike(sigma_y)
         lowest = min(levels, default=0)
         lowest = 0 if 0 in self.sigma_y and lowest <= FAINT else lowest / REACH
@@ -127,6 +129,11 @@ def shipped_table() -> tuple[Row, ...]:
     """A recipe gets the first row that matches it, and no other."""
     texts = ((files("nfcds.config") / f"tuned/{name}.yaml").read_bytes() for name in FILES)
     return tuple(Row(**row) for text in texts for row in yaml.load(text, yaml.CSafeLoader))
+
+
+def distinct(rows: Iterable[Row]) -> list[Row]:
+    """One for each set of recipes and noise levels."""
+    return list({repr((row.when, row.up_to)): row for row in rows}.values())
 
 
 def first_match(rows: Iterable[Row], *alternatives: Mapping[str, Any]) -> Row | None:

@@ -40,7 +40,9 @@ METHODS: dict[str, Overrides] = {
 }
 
 
-def safe_row(method: str, schedule: str, scale: int, filtered: bool, prior: str) -> Row:
+def safe_row(
+    method: str, schedule: str, scale: int, filtered: bool, prior: str, aliased: bool
+) -> Row:
     """`filtered` tells whether the recipe has the filter by default."""
     steps = 20 if schedule == "perceptual" else FEW_CALLS
     constant: Overrides = {
@@ -49,6 +51,7 @@ def safe_row(method: str, schedule: str, scale: int, filtered: bool, prior: str)
         "schedule.rebound": 0.3 if filtered else 0.4,
         "schedule.last_correction": 0,
         "schedule.curve": 1,
+        "schedule.smoothing": 30 if aliased else 0,
         "schedule.tile": TILES.get(prior, 0),
         "filter.gain": _short(1.15 * min(4 / scale, 1) ** 0.7) if filtered else 0.7,
         "filter.chroma": 0,

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from nfcds.config.overrides import Overrides
-from nfcds.config.rows import Row
+from nfcds.config.rows import Row, distinct
 from nfcds.errors import UserError, require
 from nfcds.runs.folder import RunFolder
 from nfcds.runs.migrations import FORMAT_VERSION, upgrade_record
@@ -45,8 +45,7 @@ class Record(BaseModel):
 
     @property
     def rows(self) -> list[Row]:
-        own = {repr(spec.row.when): spec.row for spec in self.specs.values() if spec.row}
-        return [*own.values(), *self.table]
+        return [*distinct(spec.row for spec in self.specs.values() if spec.row), *self.table]
 
     def save(self, folder: RunFolder) -> None:
         always = {"format_version": self.format_version, "id": self.id}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nfcds.config.overrides import GROUPS, TUNED, Overrides
-from nfcds.config.rows import Preset, Row, Signature
+from nfcds.config.rows import Preset, Row, Signature, distinct
 from nfcds.config.spec import Spec
 from nfcds.tuning.study import Study
 
@@ -70,7 +70,7 @@ def as_preset(outcomes: Sequence[Outcome], signature: Signature, tuned_on: list[
         overrides=overrides,
         choices=_rows(choices, signature) if any(level for *_, level in choices) else [],
         values=_rows(_levels(values), signature),
-        table=list({repr(row.when): row for row in table}.values()),
+        table=distinct(table),
         tuned_on=tuned_on,
     )
 

@@ -1,17 +1,27 @@
 # A kernel that passes over most pixels leaves gaps, which are filled smoothly and then only touched up.
-# The values by noise level were searched for DD-NRLG at ×3, and those under `set` were held fixed.
-# The search filled the gaps by the least gradient; today's filling leaves no spikes on the samples.
-- when:
+# The values by noise level were searched for DD-NRLG at ×3, with the gaps filled by the least gradient,
+# and those under `set` were held fixed. Above `up_to` the safe rule does better, as
+# `benchmarks/safe_rule.py IMAGES task.kernel=nearest` shows.
+- when: &aliased
     schedule: [fast, perceptual, fast_unfiltered, plain]
     task: sr
     task.aliased: true
-  made_by:
-    command: nfcds sweep aliased IMAGES data.limit=12 metrics.lpips=none sweep.objective=psnr
-    prior: cifar10
-    images: 12 ImageNet thumbnails of 32 pixels
-  set: {schedule.steps: 4, schedule.smoothing: 30, filter.r_thresh: 62, filter.alpha: 0.15,
-    filter.chroma: 0.1, method.zeta: 1, method.mu: 1, method.eta: 1}
-  sigma_y:
-    0: {schedule.v_start: 0.1249, schedule.v_end: 0.05006, schedule.start_gain: 0, filter.gain: 0.3}
-    0.05: {schedule.v_start: 0.1828, schedule.v_end: 0.08746, schedule.start_gain: 1, filter.gain: 0.3}
-    0.2: {schedule.v_start: 0.6, schedule.v_end: 0.15, schedule.start_gain: 1, filter.gain: 1.1}
+    task.scale: [2, 3]
+  up_to: 0.2
+  <<: &values
+    made_by:
+      command: nfcds sweep aliased IMAGES data.limit=12 metrics.lpips=none sweep.objective=psnr
+      prior: cifar10
+      images: 12 ImageNet thumbnails of 32 pixels
+    set: {schedule.steps: 4, schedule.span: 4, schedule.smoothing: 30, filter.r_thresh: 62,
+      filter.alpha: 0.15, filter.chroma: 0.1, method.zeta: 1, method.mu: 1, method.eta: 1}
+    sigma_y:
+      0: {schedule.v_start: 0.1249, schedule.v_end: 0.05006, schedule.start_gain: 0, filter.gain: 0.3}
+      0.05: {schedule.v_start: 0.1828, schedule.v_end: 0.08746, schedule.start_gain: 1, filter.gain: 0.3}
+      0.2: {schedule.v_start: 0.6, schedule.v_end: 0.15, schedule.start_gain: 1, filter.gain: 1.1}
+- when: {<<: *aliased, task.scale: 4}
+  up_to: 0.12
+  <<: *values
+- when: {schedule: [fast, perceptual, fast_unfiltered, plain], task: sr, task.aliased: true}
+  up_to: 0.03
+  <<: *values

@@ -7,7 +7,7 @@ Each RUN, an experiment's or a fit's folder, first replaces its part of those fi
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -80,19 +80,25 @@ def shared(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[frame.groupby("image")["row"].transform("size") == frame["row"].nunique()]
 
 
-def means(name: str) -> str:
-    found = {column: shared(frame) for column, frame in columns(name).items()}
+def means(name: str, rows: Collection[str] = ()) -> str:
+    rows = [row for row in kept(name)["row"].unique() if row in rows or not rows]
+    found = {column: shared(f[f["row"].isin(rows)]) for column, f in columns(name).items()}
 
     def line(row: str) -> list[str]:
         own = [of_row(frame, row) for frame in found.values()]
         return [row, *(f"{cell(each)} ({each['calls'].iloc[0]})" for each in own)]
 
     counts = ["Images", *(frame["image"].nunique() for frame in found.values())]
-    return table(["", *found], *map(line, kept(name)["row"].unique()), counts)
+    return table(["", *found], *map(line, rows), counts)
 
 
 def claims(name: str) -> list[Claim]:
     return [Claim(**each) for each in read_yaml(shipped("experiments", name))["claims"]]
+
+
+def claimed(name: str) -> str:
+    """The means of the rows that claims compare."""
+    return means(name, [row for claim in claims(name) for row in (claim.row, claim.against)])
 
 
 def verdict(claim: Claim, frame: pd.DataFrame) -> str:

@@ -107,9 +107,9 @@ def verdict(claim: Claim, frame: pd.DataFrame) -> str:
 
 
 def verdicts(name: str) -> str:
-    found = columns(name)
+    found, texts = columns(name), [claim.claim for claim in claims(name)]
     lines = (
-        [f"{claim.claim} ({SCORES[claim.score]})" if "match" in claim.claim else claim.claim]
+        [claim.claim + f" ({SCORES[claim.score]})" * (texts.count(claim.claim) > 1)]
         + [verdict(claim, frame) for frame in found.values()]
         for claim in claims(name)
     )

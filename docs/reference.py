@@ -77,7 +77,7 @@ def of_model(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, st
 
 def of_group(group: str) -> Iterator[tuple[str, str, str, str]]:
     """Options that agree on a setting share its line."""
-    rows = [*shipped_table(), safe_row("", "plain", 4, True, "")]
+    rows = [*shipped_table(), safe_row("", "plain", 4, True, "", False)]
     tuned = {key for row in rows for level in (row.set, *row.sigma_y.values()) for key in level}
     having: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     names = [name for name in options(group) if name != "auto"]

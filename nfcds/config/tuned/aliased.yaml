@@ -1,7 +1,7 @@
 # A kernel that passes over most pixels leaves gaps, which are filled smoothly and then only touched up.
 # The values by noise level were searched for DD-NRLG at ×3, with the gaps filled by the least gradient,
-# and those under `set` were held fixed. Above `up_to` the safe rule does better, as
-# `benchmarks/safe_rule.py IMAGES task.kernel=nearest` shows.
+# and those under `set` were held fixed. Each `up_to` was set by hand, near where the safe rule overtakes
+# them for DD-NRLG at ×2, ×4 and ×8, on 12 thumbnails with `task.kernel=nearest`.
 - when: &aliased
     schedule: [fast, perceptual, fast_unfiltered, plain]
     task: sr

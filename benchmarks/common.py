@@ -27,6 +27,7 @@ SETTINGS = {
 }
 PAPER_RECIPE = "schedule=paper schedule.steps=50"
 SEEDS = 3
+EVERY = slice(None)
 
 
 def settings_of(*words: str):
@@ -48,12 +49,12 @@ def kept(key: object, compute):
     return json.loads(path.read_text())
 
 
-def scores(images: str, *words: str, seeds: int = SEEDS) -> pd.DataFrame:
+def scores(images: str, *words: str, seeds: int = SEEDS, part: slice = EVERY) -> pd.DataFrame:
     """A row per image, averaged over the seeds."""
 
     def one(settings) -> pd.DataFrame:
-        inputs = inputs_for(settings, Paths([images]))
-        key = [identity_of(settings), inputs.digests]
-        return pd.DataFrame(kept(key, lambda: mean_scores(engine(), settings, inputs.sources)))
+        sources = inputs_for(settings, Paths([images])).sources[part]
+        key = [identity_of(settings), {source.name: source.digest for source in sources}]
+        return pd.DataFrame(kept(key, lambda: mean_scores(engine(), settings, sources)))
 
     return sum(one(settings_of(*words, f"seed={seed}")) for seed in range(seeds)) / seeds

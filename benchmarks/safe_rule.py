@@ -3,23 +3,28 @@
 python benchmarks/safe_rule.py IMAGES [--corners] [KEY=VALUE...]
 
 It takes each method in turn, or the one given, and likewise each scale, σ_y and number of steps.
-With other settings, such as `schedule.span=2`, it tries values for `nfcds/config/safe_rule.py`.
+A case gets more images for as long as its interval includes 0. Each image's margin is added to
+`runs/benchmarks/safe_rule.csv`. With other settings, such as `schedule.span=2`, it tries values for
+`nfcds/config/safe_rule.py`.
 """
 
 import sys
-from itertools import product
+from itertools import pairwise, product
 
 import pandas as pd
-from common import GIVEN, scores, settings_of
+from common import GIVEN, KEPT, scores, settings_of
 
 from nfcds.config.options import options
 from nfcds.jobs.inputs import Paths, inputs_for
+from nfcds.metrics.statistics import paired
 
 GRID = {
     "task.scale": (2, 3, 4, 8),
     "task.sigma_y": (0, 0.05, 0.2, 0.5, 1),
     "schedule.steps": (1, 2, 5, 20, 100),
 }
+COUNTS = (0, 12, 24, 48, 100)
+SOURCES = inputs_for(settings_of(), Paths([sys.argv[1]])).sources
 
 
 def axis(key: str) -> list[str]:
@@ -27,22 +32,36 @@ def axis(key: str) -> list[str]:
     return [f"{key}={value}" for value in ([GIVEN[key]] if key in GIVEN else values)]
 
 
-def psnr(*words: str) -> float:
-    return scores(sys.argv[1], "metrics.lpips=none", *words, seeds=1)["psnr"].mean()
+def psnrs(part: slice, task: str, recipe: str) -> pd.DataFrame:
+    def sampled(words: str) -> list[float]:
+        return list(scores(sys.argv[1], task, words, seeds=1, part=part)["psnr"])
+
+    errors = [(source.read().pixels - 0.5).square().mean() for source in SOURCES[part]]
+    found = {
+        "ours": sampled(f"metrics.lpips=none {recipe}"),
+        "back-projection": sampled("metrics.lpips=none schedule=back_projection"),
+        "grey": [-10 * float(error.log10()) for error in errors],
+    }
+    return pd.DataFrame(found, [source.name for source in SOURCES[part]])
 
 
-def grey() -> float:
-    sources = inputs_for(settings_of(), Paths([sys.argv[1]])).sources
-    errors = [(source.read().pixels - 0.5).square().mean() for source in sources]
-    return sum(-10 * float(error.log10()) for error in errors) / len(errors)
+def margins(task: str, recipe: str) -> pd.Series:
+    parts = []
+    for start, stop in pairwise(COUNTS):
+        parts.append(psnrs(slice(start, stop), task, recipe))
+        found = pd.concat(parts)
+        trivial = found[found.drop(columns="ours").mean().idxmax()]
+        margin = paired("psnr", found["ours"], trivial)
+        if margin.verdict() != "undecided" or stop >= len(SOURCES):
+            break
+    print(f"{task} {recipe}: {margin} on {margin.images}", flush=True)
+    return found["ours"] - trivial
 
 
 if __name__ == "__main__":
     methods = [GIVEN["method"]] if "method" in GIVEN else options("method")
-    flat, margins = grey(), {}
-    for task in product(axis("task.scale"), axis("task.sigma_y")):
-        trivial = max(flat, psnr(*task, "schedule=back_projection"))
-        for steps in axis("schedule.steps"):
-            found = {name: psnr(*task, steps, f"method={name}") for name in methods}
-            margins[*task, steps] = pd.Series(found) - trivial
-    print(pd.DataFrame(margins).T.round(2).to_string())
+    file = KEPT / "safe_rule.csv"
+    for *task, steps, method in product(*map(axis, GRID), methods):
+        found = margins(" ".join(task), f"{steps} method={method}").rename_axis("image")
+        lines = found.reset_index(name="psnr").assign(row=method, column=" ".join([*task, steps]))
+        lines.round(5).to_csv(file, mode="a", header=not file.exists(), index=False)

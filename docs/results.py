@@ -2,7 +2,7 @@
 
 python docs/results.py [RUN...]
 
-Each RUN, an experiment's or a fit's folder, first replaces its part of those files.
+Each RUN, an experiment's or a fit's folder or a benchmark's CSV file, first replaces its part of those files.
 """
 
 import re
@@ -28,8 +28,10 @@ SCORES = {"psnr": "PSNR", "ssim": "SSIM", "lpips": "LPIPS"}
 PAPERS = "DD-NRLG 50 + NFCDS"
 
 
-def keep(folder: str) -> None:
-    found = nfcds.load(folder)
+def keep(run: str) -> None:
+    if Path(run).suffix == ".csv":
+        return add(Path(run).stem, pd.read_csv(run))
+    found = nfcds.load(run)
     if isinstance(found, Sweep):
         each = found.findings.spectra.items()
         spectra = pd.concat(pd.DataFrame(records).assign(study=study) for study, records in each)
@@ -38,7 +40,11 @@ def keep(folder: str) -> None:
     calls = found.results.set_index(["row", "column"])["nfe"].rename("calls")
     new = found.metrics.join(calls, ["row", "column"]).drop(columns="seed").round(5)
     new["column"] = new["column"].map(short_name)
-    file = KEPT / f"{found.layout.name}.csv"
+    add(found.layout.name, new)
+
+
+def add(name: str, new: pd.DataFrame) -> None:
+    file = KEPT / f"{name}.csv"
     both = pd.concat([pd.read_csv(file), new]) if file.exists() else new
     both.drop_duplicates(["row", "column", "image"], keep="last").to_csv(file, index=False)
 
@@ -150,6 +156,19 @@ def coverage() -> str:
         for row, f in kept("uncertainty").groupby("row", sort=False)
     )
     return table(["", "One sample", "PSNR of the mean", "Within two deviations"], *lines)
+
+
+def corners(steps: str) -> str:
+    """The kept scores are the margins themselves."""
+    frame = kept("safe_rule")
+    frame = frame[frame["column"].str.endswith(f"steps={steps}")]
+
+    def margin(each: pd.Series) -> str:
+        return f"{paired('psnr', each, 0 * each)} ({len(each)})"
+
+    cells = frame.groupby(["row", "column"])["psnr"].agg(margin).unstack(fill_value="")
+    heads = ["×{}, σ_y = {}".format(*re.findall(r"=([\d.]+)", column)) for column in cells]
+    return table(["", *heads], *cells.itertuples())
 
 
 def study_title(study: str) -> str:

@@ -1,0 +1,17 @@
+title: The other methods in a few calls
+about: Each spectral method with its fitted values, and under the safe rule at as many calls.
+overrides: [task=sr, filter=none]
+rows:
+  DDRM: [method=ddrm]
+  DDRM, plain: [method=ddrm, schedule=plain]
+  DDNM: [method=ddnm]
+  DDNM, plain: [method=ddnm, schedule=plain]
+  DiffPIR: [method=diffpir]
+  DiffPIR, plain: [method=diffpir, schedule=plain]
+  DDPG: [method=ddpg]
+  DDPG, plain: [method=ddpg, schedule=plain]
+  IDPG: [method=idpg]
+  IDPG, plain: [method=idpg, schedule=plain]
+columns:
+  - {task.sigma_y: 0, schedule.steps: 3}
+  - {task.sigma_y: 0.05, schedule.steps: 2}

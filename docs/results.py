@@ -2,7 +2,8 @@
 
 python docs/results.py [RUN...]
 
-Each RUN, an experiment's or a fit's folder or a benchmark's CSV file, first replaces its part of those files.
+Each RUN first replaces its part of those files. It is an experiment's or a fit's folder, or a
+benchmark's CSV file.
 """
 
 import re

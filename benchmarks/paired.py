@@ -13,6 +13,7 @@ import torch
 from transformers import AutoImageProcessor, AutoModel
 
 import nfcds
+from nfcds.figures.thumbnails import thumbnail
 from nfcds.metrics.statistics import paired
 
 NETWORK = "facebook/dinov2-small"
@@ -25,7 +26,7 @@ def with_dino(folder: str) -> pd.DataFrame:
     processor = AutoImageProcessor.from_pretrained(NETWORK)
 
     def distance(name: str) -> float:
-        pair = [run.picture(kind, name) for kind in ("images", "reference")]
+        pair = [thumbnail(run.path / f"{kind}/{name}.png") for kind in ("images", "reference")]
         tokens = network(**processor(pair, return_tensors="pt", **SIZE)).last_hidden_state
         return float(1 - torch.cosine_similarity(*tokens, dim=-1).mean())
 

@@ -35,9 +35,11 @@ def as_path(where: Where) -> Path | None:
 
 @dataclass
 class Arguments:
-    """Attributes:
-    axes: The values of each setting: one, or several where a string was a Hydra sweep.
-    for_hydra: Settings of Hydra's own, such as a launcher.
+    """A call's words, sorted by kind.
+
+    Attributes:
+        axes: The values of each setting: one, or several where a string was a Hydra sweep.
+        for_hydra: Settings of Hydra's own, such as a launcher.
         file: The sweep or experiment file, and `named` the word that named it.
     """
 
@@ -54,7 +56,7 @@ class Arguments:
         if isinstance(given := named.get("filter"), Mapping) and "_target_" not in given:
             named["filter"] = {"name": "nfcds", **given}
         found = cls()
-        for word in _flat([*words, named]):
+        for word in flattened([*words, named]):
             if isinstance(word, Mapping):
                 found.axes |= {key: [value] for key, value in from_python(word).items()}
             elif not is_override(word):
@@ -117,14 +119,14 @@ class Arguments:
             if key != "sweep.storage" and not (private and key.startswith("wandb.")):
                 words.append(f"{key}={','.join(map(text, values))}")
         for name, value in flags.items():
-            for each in _flat([value or None]):
+            for each in flattened([value or None]):
                 words += [f"--{name.replace('_', '-')}", *([] if each is True else [text(each)])]
         return shlex.join(["nfcds", command, *words])
 
 
 def paths_in(given: Any) -> list[str]:
     """One path, a list of them, or none."""
-    return [os.fspath(path) for path in _flat([given])]
+    return [os.fspath(path) for path in flattened([given])]
 
 
 def names_a_recipe(key: str) -> bool:
@@ -138,9 +140,9 @@ def _may_hold_inputs(path: Path) -> bool:
     return path.exists()
 
 
-def _flat(words: Iterable[Any]) -> Iterator[Any]:
+def flattened(words: Iterable[Any]) -> Iterator[Any]:
     for word in words:
         if isinstance(word, list | tuple | Iterator):
-            yield from _flat(word)
+            yield from flattened(word)
         elif word is not None:
             yield word

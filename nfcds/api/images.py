@@ -55,7 +55,7 @@ def restore(
             and the schedule's. Without `sigma_y`, the noise is estimated.
     """
     spec = restoring_spec(*words, **keywords)
-    where = torch.device(device) if device else devices(spec.trainer)[0]
+    where = device_for(spec, device)
     with closing(Progress("restore", 0, progress)) as bar:
         return restore_with(Engine(where, bar.advance), spec, images, names, bar)
 
@@ -77,6 +77,16 @@ def restoring_spec(
     return for_restoring(spec)
 
 
+def device_for(spec: Spec, asked: torch.device | str | None) -> torch.device:
+    return torch.device(asked) if asked else devices(spec.trainer)[0]
+
+
+def names_for(count: int, given: Sequence[str] | None) -> Sequence[str]:
+    names = [str(i) for i in range(count)] if given is None else given
+    require(len(names) == count, f"{len(names)} names were given for {count} images")
+    return names
+
+
 def _is_task(word: Any) -> bool:
     """A dictionary in first place is the task's, unless it has dotted keys or names a group."""
     if isinstance(word, dict):
@@ -96,8 +106,7 @@ def restore_with(
     stacked = isinstance(images, Tensor) and images.ndim == 4
     several = stacked or isinstance(images, list | tuple)
     given = list(images) if several else [images]
-    names = [str(i) for i in range(len(given))] if names is None else names
-    require(len(names) == len(given), f"{len(names)} names were given for {len(given)} images")
+    names = names_for(len(given), names)
     items = []
     for name, image in zip(names, given, strict=True):
         with naming(f"image {name}" if several else ""):

@@ -11,14 +11,13 @@ import torch
 from pydantic import NonNegativeFloat
 from torch import Tensor
 
-from nfcds.api.images import restoring_spec
+from nfcds.api.images import device_for, names_for, restoring_spec
 from nfcds.config.priors import find_prior
 from nfcds.config.spec import Spec
 from nfcds.config.values import checked
 from nfcds.errors import UserError, first_line, require
 from nfcds.execution import solving
 from nfcds.execution.batching import Workload
-from nfcds.execution.devices import devices
 from nfcds.execution.engine import Engine
 from nfcds.execution.problems import from_raw
 from nfcds.execution.progress import Progress
@@ -61,13 +60,11 @@ def solve(
     spec = restoring_spec(*words, task=_as_task(operator), **keywords)
     overridden = 0.0 if spec.estimates_noise else spec.sigma_y
     level = checked("sigma_y", sigma_y, NonNegativeFloat) or overridden
-    where = torch.device(device) if device else devices(spec.trainer)[0]
+    where = device_for(spec, device)
     batch = given.to(torch.complex64 if given.is_complex() else torch.float32).to(where)
     shape, batched = _fitting_shape(spec, batch, shape)
     batch = batch if batched else batch[None]
-    names = [str(i) for i in range(len(batch))] if names is None else names
-    require(len(names) == len(batch), f"{len(names)} names were given for {len(batch)} images")
-
+    names = names_for(len(batch), names)
     spec, problem, finished = from_raw(spec, batch, level, shape, names)
 
     def sample(_: object) -> list[Posterior]:

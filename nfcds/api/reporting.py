@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from nfcds.api.arguments import Where, as_path
+from nfcds.api.arguments import Where, as_path, flattened
 from nfcds.errors import require
 from nfcds.execution.place import first_task_only
 from nfcds.figures import model
@@ -61,8 +61,7 @@ def load(folder: str | os.PathLike) -> Saved:
 @first_task_only
 def report(*folders: Any, out: Where = None, overwrite: bool = False) -> Report:
     """One page on these folders or results. Evaluations are paired by image, against the first."""
-    given = [each for f in folders for each in (f if isinstance(f, list | tuple) else [f])]
-    paths = [Path(each if isinstance(each, str | os.PathLike) else each.path) for each in given]
+    paths = [Path(f if isinstance(f, str | os.PathLike) else f.path) for f in flattened(folders)]
     require(paths, "name the run folders to compare")
     evaluations: dict[str, Run] = {}
     others: list[Saved] = []

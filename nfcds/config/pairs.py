@@ -1,4 +1,4 @@
-"""Which methods work with which operators."""
+"""Which methods work with which operators, and which filter goes with which method."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +21,11 @@ def default_method(task: Part, given: Mapping[str, Any]) -> str:
         return task.factory.default_method or "dd_nrlg"
     operator = task.filled(given, {}).build()
     return operator.default_method or ("dd_nrlg" if operator.tier >= Tier.LINEAR else "daps")
+
+
+def default_filter(parts: Mapping[str, Part]) -> str:
+    unfiltered = parts["schedule"].kind == "fast_unfiltered"
+    return "none" if unfiltered else getattr(parts["method"].factory, "default_filter", "none")
 
 
 def check_pair(method: Part, task: Part, operator: Operator, noisy: bool) -> None:

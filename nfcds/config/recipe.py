@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from nfcds.config.overrides import Overrides
+from nfcds.config.pairs import default_filter
 from nfcds.config.parts import Part
-from nfcds.config.rows import Row, first_match
+from nfcds.config.rows import Row
 from nfcds.config.safe_rule import MADE_BY, SCHEDULES, safe_row
 
 FIT_WOULD_DO_BETTER = "they are plain and safe, and `nfcds fit` would do better for this recipe"
@@ -44,7 +45,7 @@ class Recipe:
     def among(self, rows: Iterable[Row]) -> Row | None:
         """The first that matches. A row for some σ_y comes before one that serves them all."""
         own = self.exact | {"schedule.steps": self.steps}
-        matching = (row for row in rows if first_match([row], own, self.kinds))
+        matching = (row for row in rows if row.matches(own, self.kinds))
         serving = (row for row in matching if row.serves(self.sigma_y, self.steps))
         return min(serving, key=lambda row: not row.fitted and row.up_to is None, default=None)
 
@@ -56,15 +57,10 @@ class Recipe:
             method.kind,
             schedule,
             self.exact["task.scale"],
-            self._suits_the_filter,
+            default_filter(self.parts) == "nfcds",
             self.exact["prior"],
             self.exact["task.aliased"],
         )
-
-    @property
-    def _suits_the_filter(self) -> bool:
-        own = getattr(self.parts["method"].factory, "default_filter", "none")
-        return own == "nfcds" and self.kinds["schedule"] != "fast_unfiltered"
 
     def narrowed(self, row: Row) -> Row:
         """The row as a folder stores it, for this recipe alone."""

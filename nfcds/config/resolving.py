@@ -8,7 +8,7 @@ from typing import Any
 
 from nfcds.config.options import expanded, option
 from nfcds.config.overrides import GROUPS, Overrides, choice, flatten, merge, without_option
-from nfcds.config.pairs import default_method
+from nfcds.config.pairs import default_filter, default_method
 from nfcds.config.parts import Part
 from nfcds.config.recipe import Recipe
 from nfcds.config.rows import Preset, Row, first_match, shipped_table
@@ -184,9 +184,7 @@ def _chosen(names: Mapping[str, Any], given: Sections, has_method: bool) -> dict
         if group == "method" and not has_method:
             name = default_method(parts["task"], given["task"])
         if (group, name) == ("filter", "auto"):
-            unfiltered = parts["schedule"].kind == "fast_unfiltered"
-            own = getattr(parts["method"].factory, "default_filter", "none")
-            name = "none" if unfiltered else own
+            name = default_filter(parts)
         parts[group] = Part.chosen(group, name, *map(given[group].get, NO_ARGUMENTS))
     return parts
 

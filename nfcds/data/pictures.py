@@ -74,6 +74,11 @@ def to_levels(pixels: Tensor) -> Tensor:
     return pixels.clamp(0, 1).mul_(255).round_().to(torch.uint8)
 
 
+def as_saved(pixels: Tensor) -> Tensor:
+    """What an 8-bit file would give back."""
+    return to_levels(pixels).float().div_(255)
+
+
 def to_image(pixels: Tensor) -> Image.Image:
     return Image.fromarray(to_levels(pixels).permute(1, 2, 0).squeeze(2).cpu().numpy())
 

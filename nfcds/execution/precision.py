@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from nfcds.config.run_settings import FULL_PRECISION
 from nfcds.config.spec import Spec
 
 
@@ -19,7 +20,7 @@ def network_precision(spec: Spec, auto: str) -> str:
 
 def precision_label(spec: Spec, auto: str) -> str:
     own, lightnings = network_precision(spec, auto), spec.values["trainer.precision"]
-    return own if lightnings == "32-true" else f"{own} under Lightning's {lightnings}"
+    return own if lightnings == FULL_PRECISION else f"{own} under Lightning's {lightnings}"
 
 
 @contextmanager

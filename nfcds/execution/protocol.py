@@ -12,7 +12,7 @@ from torch import Tensor
 
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Source
-from nfcds.data.pictures import Photo, to_levels
+from nfcds.data.pictures import Photo, as_saved
 from nfcds.execution.batching import Workload
 from nfcds.execution.damaged import with_own_mask
 from nfcds.execution.engine import Engine
@@ -73,7 +73,7 @@ def evaluate_batch(engine: Engine, spec: Spec, batch: Batch, watch: Watch = None
         degraded, references = degraded.mean(1, keepdim=True), references[:, :1]
 
     def scored(images: Tensor) -> tuple[Tensor, list[dict[str, float]]]:
-        images = to_levels(images).float().div_(255) if spec.metrics.rounded else images
+        images = as_saved(images) if spec.metrics.rounded else images
         if isinstance(spec.operator, Nothing):  # a generated image has no reference
             return images, [dict.fromkeys(SCORES, math.nan)] * len(batch)
         return images, scorer(images, references, spec.metrics.channel, spec.metrics.border)

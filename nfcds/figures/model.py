@@ -217,5 +217,9 @@ def value_text(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
+def overrides_text(settings: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={value_text(value)}" for key, value in settings.items())
+
+
 def setting_text(settings: Mapping[str, Any], key: str) -> str:
     return value_text(settings[key]) if key in settings else "–"

@@ -119,6 +119,10 @@ class Standings:
         found = (self._curve(setting) for setting in self.group.varied if not self.group.search)
         return [curve for curve in found if curve]
 
+    @property
+    def flags(self) -> list[str]:
+        return [flag for flags in self.edges.values() for flag in flags]
+
     @cached_property
     def edges(self) -> dict[str, list[str]]:
         """By setting, a sentence for each best value that lies at the edge of what was tried."""

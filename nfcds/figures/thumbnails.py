@@ -32,8 +32,8 @@ def reduced(image: Image.Image, side: int) -> Image.Image:
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2) if scale < 1 else image
 
 
-def thumbnail(path: Path, units: Sequence[float] = ()) -> Image.Image | None:
-    image = opened(path, units)
+def thumbnail(path: Path) -> Image.Image | None:
+    image = opened(path)
     return reduced(image, THUMBNAIL) if image else None
 
 

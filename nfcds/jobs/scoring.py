@@ -9,7 +9,7 @@ import torch
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs, Source
 from nfcds.data.pairing import trimmed
-from nfcds.data.pictures import to_levels
+from nfcds.data.pictures import as_saved
 from nfcds.errors import UserError
 from nfcds.execution.batching import Workload
 from nfcds.execution.engine import Engine
@@ -57,7 +57,7 @@ class Scoring(ScoredJob):
     def process(self, engine: Engine, batch: Batch) -> list[dict[str, Any]]:
         sources, metrics = [source for source, _ in batch], self.spec.metrics
         outputs = torch.stack([source.read_partner().pixels for source in sources])
-        outputs = to_levels(outputs).float().div_(255)
+        outputs = as_saved(outputs)
         references = torch.stack([photo.pixels for _, photo in batch])
         if all(source.grey and _output(source).grey for source in sources):
             outputs, references = outputs[:, :1], references[:, :1]

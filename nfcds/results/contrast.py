@@ -6,15 +6,12 @@ from nfcds.config.options import options
 from nfcds.config.overrides import GROUPS, Overrides
 from nfcds.config.parts import Part
 from nfcds.config.run_settings import RUN_DEFAULTS
-from nfcds.figures.model import value_text
+from nfcds.figures.model import overrides_text
 
 
 def contrasts(rows: Mapping[str, Overrides]) -> dict[str, str]:
     """`differing`, as `key=value` text."""
-    return {
-        label: " ".join(f"{key}={value_text(value)}" for key, value in values.items())
-        for label, values in differing(rows).items()
-    }
+    return {label: overrides_text(values) for label, values in differing(rows).items()}
 
 
 def differing(rows: Mapping[str, Overrides], also: Collection[str] = ()) -> dict[str, Overrides]:

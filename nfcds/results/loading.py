@@ -5,7 +5,7 @@ from pathlib import Path
 from nfcds.errors import require
 from nfcds.results.experiment import Experiment
 from nfcds.results.restored import Restored
-from nfcds.results.run import Run
+from nfcds.results.run import Run, is_summarised
 from nfcds.results.runs import Runs
 from nfcds.results.sweep import Sweep
 from nfcds.runs.folder import STATE, RunFolder
@@ -47,4 +47,4 @@ def evaluations_in(path: Path, unfinished: bool = False) -> dict[Path, Run]:
 
 def _is_evaluation(path: Path, unfinished: bool) -> bool:
     begun = unfinished and (path / "config.yaml").exists() and (path / STATE / "run.json").exists()
-    return begun or all((path / name).exists() for name in ("summary.json", "metrics.csv"))
+    return begun or is_summarised(path)

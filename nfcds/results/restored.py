@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from PIL import Image
 
-from nfcds.figures.thumbnails import thumbnail
 from nfcds.runs.folder import RunFolder, result_key
 
 
@@ -40,12 +38,6 @@ class Restored:
             for name, result in self.results.items()
         )
         return rows.loc[:, (rows != "").any()]
-
-    def picture(self, name: str) -> Image.Image | None:
-        """A thumbnail, of a stack's first page."""
-        result = self.results.get(name, {})
-        path = self.path / result.get("file", f"{name}.png")
-        return thumbnail(path, result["range"] if result.get("data") else ())
 
 
 def _levels(result: dict[str, Any]) -> str:

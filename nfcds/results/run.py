@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import yaml
-from PIL import Image
 
 from nfcds.config.overrides import Overrides
 from nfcds.config.run_settings import RUN_DEFAULTS, deciding
@@ -22,7 +21,6 @@ from nfcds.errors import UserError, first_line, require
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
 from nfcds.figures.model import Pictures, Report, Take, metrics
-from nfcds.figures.thumbnails import thumbnail
 from nfcds.metrics.posterior import COLUMNS, COVERAGE, OF_MEAN
 from nfcds.metrics.scores import MAX_PSNR, SCORES, number, titles
 from nfcds.metrics.spectra import FREQUENCIES
@@ -45,7 +43,7 @@ class Run:
     @cached_property
     def finished(self) -> bool:
         """A run that was given further images is not, until it has done them."""
-        if not all((self.path / name).exists() for name in ("summary.json", "metrics.csv")):
+        if not is_summarised(self.path):
             return False
         return not self.record or set(self.record.inputs) <= set(self._table.index)
 
@@ -107,11 +105,6 @@ class Run:
         return table.reindex(columns=list(SCORES)).astype(float).rename_axis("image")
 
     @cached_property
-    def pictured(self) -> list[str]:
-        """The images whose reference was saved beside the result."""
-        return list(pictures_in(self.path / "reference", self.scores.index).files)
-
-    @cached_property
     def traces(self) -> dict[str, dict[str, np.ndarray]]:
         found = pictures_in(self.path / "traces", self.scores.index, ".npz")
         return {name: dict(np.load(found.folder / file)) for name, file in found.files.items()}
@@ -120,10 +113,6 @@ class Run:
     def scored(self) -> bool:
         """Generated images are not."""
         return self.settings.get("task") != "generate"
-
-    def picture(self, kind: str, name: str) -> Image.Image | None:
-        """`kind` is images, degraded or reference. A large picture is reduced."""
-        return thumbnail(self.path / f"{kind}/{name}.png")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -240,6 +229,10 @@ def progress_of(runs: Sequence[Run]) -> str:
 
 def made_by(record: Record | None) -> dict[str, str]:
     return {"Made by": record.typed} if record and record.typed else {}
+
+
+def is_summarised(folder: Path) -> bool:
+    return all((folder / name).exists() for name in ("summary.json", "metrics.csv"))
 
 
 def pictures_in(folder: Path, names: Iterable[str], suffix: str = ".png") -> Pictures:

@@ -1,100 +1,22 @@
 """A sweep: its trials, its winners, and whether they held."""
 
-import math
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel
 
 from nfcds.errors import require, suggest
-from nfcds.execution.surroundings import quiet
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import Figure
-from nfcds.figures.model import value_text
-from nfcds.metrics.scores import SCORES, number, titles
+from nfcds.figures.model import overrides_text
+from nfcds.metrics.scores import number, titles
 from nfcds.metrics.statistics import FEWEST_IMAGES, Difference
+from nfcds.results.front import FRONT
 from nfcds.results.run import protocol_text, read_csv
+from nfcds.runs.findings import Findings
 from nfcds.runs.record import Record
-
-FRONT = ("psnr", "lpips")
-
-
-def directions(scores: Iterable[str]) -> Any:
-    """As Optuna names them."""
-    return ["maximize" if SCORES[score].higher_is_better else "minimize" for score in scores]
-
-
-def on_front(points: Sequence[Sequence[float]]) -> list[int]:
-    """The places of the points, in the scores of `FRONT`, that no other beats in both."""
-    import optuna
-
-    scored = [i for i, point in enumerate(points) if not math.isnan(sum(point))]
-    with quiet("optuna"):
-        study = optuna.create_study(directions=directions(FRONT))
-        study.add_trials(optuna.trial.create_trial(values=points[i]) for i in scored)
-        return [scored[best.number] for best in study.best_trials]
-
-
-class KeptTrial(BaseModel):
-    """What the folder keeps of a trial, so that it can be shown without the study's storage.
-
-    Attributes:
-        used: The searched settings that its recipe has.
-        scores: By score and image, averaged over the seeds. `held_out` is likewise.
-        pictures: For each image that has one: the first seed's scores and error spectrum.
-        problem: Names the folder of its measurements.
-    """
-
-    number: int
-    state: str
-    reference: str = ""
-    note: str = ""
-    used: dict[str, Any] = {}
-    calls: int | None = None
-    scores: dict[str, dict[str, float]] = {}
-    held_out: dict[str, dict[str, float]] = {}
-    pictures: dict[str, dict[str, Any]] = {}
-    problem: str = ""
-
-
-def trial_key(study: int, number: int) -> str:
-    """Where a trial is remembered, and the folder of its pictures."""
-    return f"trials/study={study + 1}/trial={number}"
-
-
-class Findings(BaseModel):
-    """What a sweep stores beside its tables. Those from `winners` on are by study.
-
-    Attributes:
-        key: Sets its Optuna studies apart from others in the same storage.
-        held_out: How many images were kept for confirmation.
-        budget: The trials of all studies together.
-        margins: By score, what the rule claims of the winner. The first score chose it.
-        winners: The number of the trial.
-        misses: Why the rule could not be met, where it could not.
-        contrasts: What sets the winner and each reference apart.
-        spectra: Of a fit: the gain on the noise, by call, brightness or colour, and frequency.
-        marks: Of a fit: frequencies to read its spectra against.
-        descents: Of a fit: the scores of each iteration's batch.
-    """
-
-    key: str
-    held_out: int
-    rule: str = ""
-    baseline: str = "unfiltered"
-    budget: int = 0
-    margins: dict[str, float] = {}
-    winners: dict[str, int] = {}
-    misses: dict[str, str] = {}
-    contrasts: dict[str, dict[str, str]] = {}
-    importances: dict[str, dict[str, dict[str, float]]] = {}
-    spectra: dict[str, list[dict[str, Any]]] = {}
-    marks: dict[str, dict[str, float]] = {}
-    descents: dict[str, list[dict[str, float]]] = {}
 
 
 @dataclass(frozen=True)
@@ -221,14 +143,13 @@ class Sweep:
         return trials[trials["number"] == self.findings.winners[study]].iloc[0]
 
     def trials_of(self, study: str) -> pd.DataFrame:
-        require(study in self.studies, f"no study {study}: {suggest(study, self.studies)}")
-        return self.trials[self.trials["study"] == study]
+        return self.trials[self.trials["study"] == self._known(study)]
 
     def described(self, study: str) -> str:
         """The winner, by the searched settings that it used."""
         winner = self.winner(study)
-        used = (f"{k}={value_text(winner[k])}" for k in self.space(study) if pd.notna(winner[k]))
-        return winner["reference"] or " ".join(used) or "the fit"
+        used = {key: winner[key] for key in self.space(study) if pd.notna(winner[key])}
+        return winner["reference"] or overrides_text(used) or "the fit"
 
     @cached_property
     def contents(self) -> Contents:
@@ -246,9 +167,8 @@ class Sweep:
 
     def figures(self, study: str | None = None) -> dict[str, Figure]:
         """By name, for one study: by default the first."""
-        study = study or self.studies[0]
-        require(study in self.studies, f"no study {study}: {suggest(study, self.studies)}")
-        return {figure.name: figure for figure in self.contents.charts[self.studies.index(study)]}
+        place = self.studies.index(self._known(study)) if study else 0
+        return {figure.name: figure for figure in self.contents.charts[place]}
 
     def figure(self, study: str | None = None) -> Figure | None:
         """The PSNR–LPIPS plane, with the front and the winner."""
@@ -259,6 +179,10 @@ class Sweep:
         lines = self.confirmation[self.confirmation["study"] == study].to_dict("records")
         keys = ("score", "mean", "low", "high", "images")
         return [(line["reference"], Difference(*(line[key] for key in keys))) for line in lines]
+
+    def _known(self, study: str) -> str:
+        require(study in self.studies, f"no study {study}: {suggest(study, self.studies)}")
+        return study
 
     def _loses(self, worse: pd.DataFrame) -> pd.Series:
         """Against the values that a user would have anyway, in the score that chose the winner."""

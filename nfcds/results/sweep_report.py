@@ -24,8 +24,10 @@ from nfcds.figures.model import (
 from nfcds.figures.standings import listed
 from nfcds.metrics.scores import SCORES
 from nfcds.results.experiment import short_name
+from nfcds.results.front import FRONT, on_front
 from nfcds.results.run import made_by, pictures_in, spectra_of
-from nfcds.results.sweep import FRONT, KeptTrial, Sweep, on_front, trial_key
+from nfcds.results.sweep import Sweep
+from nfcds.runs.findings import KeptTrial, trial_key
 from nfcds.runs.folder import RunFolder
 
 STATES = {"COMPLETE": "", "PRUNED": "pruned", "FAIL": "failed"}

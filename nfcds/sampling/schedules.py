@@ -48,11 +48,8 @@ class Schedule(Configurable, ABC):
         levels = self.levels(alpha_bar, method, sigma, rounded)
         return [Step(i, len(levels) - 1, *pair) for i, pair in enumerate(pairwise(levels))]
 
-    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
-        return on_timesteps(alpha_bar, self.timesteps(alpha_bar, method, sigma))
-
     @abstractmethod
-    def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
         """From the first call of the prior down to the level that the run ends on."""
 
     @abstractmethod
@@ -92,9 +89,6 @@ class Schedule(Configurable, ABC):
 
 class Published(Schedule):
     """The grid and the start of the method's authors."""
-
-    def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
-        return method.timesteps(self.steps, len(alpha_bar))
 
     def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
         total = len(alpha_bar)
@@ -192,14 +186,11 @@ class FromMeasurement(Schedule):
         v = v if self.v is None else torch.as_tensor(self.v, dtype=torch.float64)
         return v * sigma if self.relative else v
 
-    def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
-        v = (1 / alpha_bar - 1).sqrt()
-        return [*(v - self.wanted(sigma)[:, None]).abs().argmin(1).tolist(), -1]
-
     def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
         """While they are being fitted they are never rounded."""
         if not (wanted := self.wanted(sigma)).requires_grad and rounded:
-            return super().levels(alpha_bar, method, sigma, rounded)
+            nearest = ((1 / alpha_bar - 1).sqrt() - wanted[:, None]).abs().argmin(1)
+            return [*on_timesteps(alpha_bar, nearest.tolist()), CLEAN]
         return [*levels_at(alpha_bar, wanted), CLEAN]
 
     def start(
@@ -282,8 +273,8 @@ class BackProjection(Schedule):
 
     steps: int = field(default=1, init=False)
 
-    def timesteps(self, alpha_bar: Tensor, method: Method, sigma: float) -> list[int]:
-        return [-1]
+    def levels(self, alpha_bar: Tensor, method: Method, sigma: float, rounded: bool) -> list[Level]:
+        return [CLEAN]
 
     def start(
         self, problem: Problem, method: Method, noise_filter: Filter, step: Step, z: Tensor

@@ -24,7 +24,7 @@ from optuna.trial import FrozenTrial, TrialState
 from nfcds.config.overrides import Overrides
 from nfcds.config.run_settings import Search
 from nfcds.execution.surroundings import quiet
-from nfcds.results.sweep import FRONT, directions, on_front
+from nfcds.results.front import FRONT, directions, on_front
 from nfcds.tuning.choosing import Trial
 from nfcds.tuning.space import Dimension
 from nfcds.tuning.study import Study

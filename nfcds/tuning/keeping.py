@@ -14,7 +14,7 @@ from nfcds.digests import digest
 from nfcds.execution.protocol import Outcome
 from nfcds.metrics.spectra import error_spectrum
 from nfcds.results.run import problem_of
-from nfcds.results.sweep import KeptTrial, trial_key
+from nfcds.runs.findings import KeptTrial, trial_key
 from nfcds.runs.folder import RunFolder
 from nfcds.tuning.choosing import Scores, Trial
 from nfcds.tuning.trials import TrialLog

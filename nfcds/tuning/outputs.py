@@ -13,7 +13,9 @@ from nfcds.metrics.statistics import paired
 from nfcds.reports.files import write_report, write_tables
 from nfcds.reports.tables import csv
 from nfcds.results.contrast import contrasts
-from nfcds.results.sweep import FRONT, Findings, Sweep
+from nfcds.results.front import FRONT
+from nfcds.results.sweep import Sweep
+from nfcds.runs.findings import Findings
 from nfcds.runs.folder import RunFolder
 from nfcds.runs.migrations import FORMAT_VERSION
 from nfcds.runs.record import Record

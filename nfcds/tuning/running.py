@@ -21,7 +21,8 @@ from nfcds.metrics.scores import SCORES, number
 from nfcds.priors.unet import auto_precision
 from nfcds.reports.live import live_page
 from nfcds.reports.tracking import Tracker, tracking
-from nfcds.results.sweep import FRONT, Sweep
+from nfcds.results.front import FRONT
+from nfcds.results.sweep import Sweep
 from nfcds.runs.folder import RunFolder
 from nfcds.runs.identity import Identity, discard
 from nfcds.runs.record import Record

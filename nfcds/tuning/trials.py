@@ -13,7 +13,7 @@ from optuna.trial import TrialState
 
 from nfcds.config.overrides import Overrides
 from nfcds.errors import require
-from nfcds.results.sweep import directions
+from nfcds.results.front import directions
 from nfcds.tuning import advice
 from nfcds.tuning.choosing import Scores, Trial
 from nfcds.tuning.storage import Journal, Postgres, Storage

@@ -68,7 +68,8 @@ class Variable:
 
     @property
     def roughness(self) -> Tensor:
-        return self.tensor.diff(n=2).square().sum() if self.kind == "curves" else torch.zeros(())
+        """Of curves."""
+        return self.tensor.diff(n=2).square().sum()
 
 
 def variables(spec: Spec) -> list[Variable]:

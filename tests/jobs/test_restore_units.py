@@ -113,7 +113,6 @@ def test_every_page_of_a_stack_is_restored_and_an_animation_is_refused(cli, cat,
     for i, page in enumerate(stack):  # a dim page has the stack's range, and not one of its own
         alone = restore(page, f"data.range=[0,{np.iinfo(dtype).max}]", name=f"stack/0000{i}")
         assert np.abs(found[i].astype(int) - alone).max() <= 1 and (found[i] != page).any()
-    assert nfcds.load("out").picture("stack").size == (48, 36)
 
 
 def test_a_stack_takes_the_memory_of_its_data():

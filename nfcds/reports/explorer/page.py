@@ -62,12 +62,7 @@ def render(
         answer=contents.answer,
         tables=paper_tables(contents) if wide or report.published else [],
         flags=[("", doubt) for doubt in contents.answer.doubts]
-        + [
-            (one.group.name, flag)
-            for one in contents.standings
-            for flags in one.edges.values()
-            for flag in flags
-        ],
+        + [(one.group.name, flag) for one in contents.standings for flag in one.flags],
         files=[file for folder in dict.fromkeys(folders) for file in _offered(folder, home)],
         data=Payload(contents, home, figures).json() | {"live": live},
         written=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %Z"),

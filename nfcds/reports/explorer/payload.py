@@ -14,7 +14,7 @@ import pandas as pd
 from nfcds.figures import records
 from nfcds.figures.contents import Contents
 from nfcds.figures.figure import CONFIG, Figure
-from nfcds.figures.model import Pictures, Take, Trace, value_text
+from nfcds.figures.model import Pictures, Take, Trace, overrides_text, value_text
 from nfcds.figures.records import finite
 from nfcds.figures.standings import Standings
 from nfcds.metrics.statistics import Difference
@@ -65,7 +65,7 @@ class Payload:
             "name": group.name,
             "protocol": group.protocol,
             "summary": one.summary(),
-            "flags": [flag for flags in one.edges.values() for flag in flags],
+            "flags": one.flags,
             "study": bool(group.search),
             "heldOut": group.search.held_out if group.search else [],
             "scores": [
@@ -97,7 +97,7 @@ class Payload:
             "note": row.note,
             "count": len(row.scores) or None,
             "settings": {key: value_text(value) for key, value in row.settings.items()},
-            "differs": " ".join(f"{k}={value_text(value)}" for k, value in row.settings.items()),
+            "differs": overrides_text(row.settings),
             "facts": list(row.facts.items()),
             "marks": {score.name: one.mark(i, score) for score in one.scores},
             "takes": [self._take(one, t, names, selected, t is row.takes[0]) for t in row.takes],

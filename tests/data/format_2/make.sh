@@ -15,6 +15,8 @@ nfcds sweep photos sweep.objective=psnr sweep.trials=4 sweep.holdout=0 --out swe
 nfcds evaluate photos --preset sweep/best.yaml --out winner
 nfcds fit photos schedule.steps=2 fit.iterations=3 sweep.holdout=0 --out fit
 nfcds evaluate photos --preset fit/best.yaml --out fitted
+nfcds evaluate photos task.scale=3 task.sigma_y=0.3 schedule.steps=20 --out safe
+nfcds evaluate photos task.kernel=nearest --out aliased
 
 # Pages and figures are large, and are made again from the rest.
 find . \( -name report.html -o -name '*.pdf' -o -name lock -o -name '*.turn' -o -name '*.write' \) -delete

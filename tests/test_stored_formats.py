@@ -15,6 +15,7 @@ import nfcds
 from nfcds.config import options, parts, resolving, rows
 from nfcds.config.overrides import parse
 from nfcds.config.resolving import Request
+from nfcds.config.safe_rule import safe_row
 from nfcds.data.pictures import to_levels
 from nfcds.digests import file_digest
 from nfcds.execution.protocol import degrade
@@ -63,25 +64,23 @@ def only(name):
 
 @pytest.fixture
 def later_release(monkeypatch):
-    """Call it to add a setting, and to retune every radius and rebound."""
+    """Call it to add a setting, and to retune every radius and rebound, the safe rule's too."""
 
     def retuned(values):
         return {k: v * 0.5 if k.endswith(("r_thresh", "rebound")) else v for k, v in values.items()}
+
+    def changed(row):
+        levels = {level: retuned(values) for level, values in row.sigma_y.items()}
+        constant = retuned(row.set) | {"method.novel": 0.5}
+        return row.model_copy(update={"set": constant, "sigma_y": levels})
 
     def release():
         @dataclass(frozen=True)
         class DDNRLG(dd_nrlg.DDNRLG):
             novel: float = 0.0
 
-        table = [
-            row.model_copy(
-                update={
-                    "set": retuned(row.set) | {"method.novel": 0.5},
-                    "sigma_y": {level: retuned(v) for level, v in row.sigma_y.items()},
-                }
-            )
-            for row in rows.shipped_table()
-        ]
+        table = [changed(row) for row in rows.shipped_table()]
+        monkeypatch.setattr("nfcds.config.recipe.safe_row", lambda *of: changed(safe_row(*of)))
         monkeypatch.setattr(dd_nrlg, "DDNRLG", DDNRLG)
         for module in ("config.resolving", "tuning.running"):
             monkeypatch.setattr(f"nfcds.{module}.shipped_table", lambda: table)
@@ -189,6 +188,62 @@ def test_a_stored_fit_keeps_its_values(cli, stored, pixels, later_release):
     assert "spectra" in nfcds.load("fit").figures()
     cli("evaluate", "photos", *QUICK.split(), "--preset", "fit/best.yaml", "--out", "again")
     assert np.abs(pixels("again/images") - pixels("fitted/images")).max() <= 1
+
+
+@only("format_2")
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("safe", "task.scale=3 task.sigma_y=0.3 schedule.steps=20"),
+        ("aliased", "task.kernel=nearest"),
+    ],
+)
+def test_a_stored_safe_rule_keeps_its_values(cli, stored, pixels, later_release, name, given):
+    later_release()
+    expected = pixels(f"{name}/images")
+    results(name)[0].unlink()
+    cli("evaluate", "photos", *f"{given} {QUICK}".split(), "--out", name)
+    assert np.abs(pixels(f"{name}/images") - expected).max() <= 1
+
+
+@only("format_2")
+def test_a_study_keeps_the_safe_rule_of_every_method_that_it_searches(cli, stored, later_release):
+    Path("methods.yaml").write_text("space: {method: [dd_nrlg, ddrm], schedule.steps: [6, 7]}")
+    search = f"sweep methods.yaml photos {QUICK} task.scale=3 sweep.objective=psnr sweep.trials=2"
+    cli(*search.split(), "--out", "methods")
+    trial = parse(f"{QUICK} task.scale=3 method=ddrm schedule.steps=7".split())
+    before = Request((trial,)).resolve().values
+    later_release()
+    assert Request((trial,)).resolve().values != before
+    assert Request((trial,)).on(nfcds.load("methods").record.rows).resolve().values == before
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("prior=gaussian task.scale=3", "prior=cifar10 task.scale=3"),
+        ("prior=gaussian task=denoise", "prior=cifar10 task=denoise"),
+        ("task=deblur task.std=3", "task=deblur"),
+        (
+            "task=deblur schedule=paper method=daps",
+            "task=deblur schedule=paper method=daps task.kernel=motion",
+        ),
+    ],
+)
+def test_one_recipes_stored_row_is_not_taken_for_anothers(one, other):
+    kept, today = (Request((parse(words.split()),)).resolve() for words in (one, other))
+    assert today.on([kept.row]).values == today.values
+
+
+@only("format_2")
+def test_a_row_added_to_an_experiment_gets_what_it_would_alone(cli, stored):
+    rows = ["noisy: [task.sigma_y=1]", "quiet: [task.sigma_y=0]"]
+    for out, some in (("grown", rows[:1]), ("grown", rows), ("alone", rows[1:])):
+        text = f"overrides: [task.kernel=nearest]\nrows: {{{', '.join(some)}}}"
+        Path("rows.yaml").write_text(text)
+        cli("experiment", "rows.yaml", "photos", *QUICK.split(), "--out", out)
+    grown, alone = (nfcds.load(out).cells[-1][1].settings for out in ("grown", "alone"))
+    assert grown == alone
 
 
 def test_no_default_has_changed(root):

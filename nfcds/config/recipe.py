@@ -7,7 +7,7 @@ from typing import Any
 from nfcds.config.overrides import Overrides
 from nfcds.config.pairs import default_filter
 from nfcds.config.parts import Part
-from nfcds.config.rows import Row
+from nfcds.config.rows import Row, shipped_table
 from nfcds.config.safe_rule import MADE_BY, SCHEDULES, safe_row
 
 FIT_WOULD_DO_BETTER = "they are plain and safe, and `nfcds fit` would do better for this recipe"
@@ -64,7 +64,7 @@ class Recipe:
 
     def narrowed(self, row: Row) -> Row:
         """The row as a folder stores it, for this recipe alone."""
-        keys = {"task", "task.scale", "task.aliased", "method", "schedule", *row.when}
+        keys = {key for each in (*shipped_table(), row) for key in each.when}
         when = {key: value for key, value in self.exact.items() if key in keys}
         if row.fitted:  # which tells it from those for other counts
             when["schedule.steps"] = self.steps

@@ -41,6 +41,11 @@ class Cell:
         return f"{self.row} / {self.column} / seed={self.spec.seed}"
 
 
+def unseeded(name: str) -> str:
+    """A cell's name, less its seed."""
+    return name.rpartition(" / ")[0]
+
+
 class PublishedTable(Strict):
     """Figures from a paper: per row, a list of `fields` for each setting, with its digits."""
 

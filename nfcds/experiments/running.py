@@ -10,12 +10,11 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from nfcds.config.rows import Row
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
 from nfcds.execution.engine import Engine
 from nfcds.execution.workers import Crew
-from nfcds.experiments.plan import Plan
+from nfcds.experiments.plan import Plan, unseeded
 from nfcds.jobs import hardware
 from nfcds.jobs.completing import complete
 from nfcds.jobs.evaluation import Evaluation
@@ -95,14 +94,16 @@ class ExperimentRunner:
         places = (p for job in self.jobs for p in (job.folder.state / "results", job.folder.path))
         return [place.stat().st_mtime_ns for place in places if place.exists()]
 
-    def _specs_on(self, table: Sequence[Row]) -> dict[str, Spec]:
-        return {cell.name: cell.spec.on(table) for cell in self.plan.cells}
+    def _specs_on(self, record: Record) -> dict[str, Spec]:
+        """A new seed gets the values of its cell's others, and a new row or column today's."""
+        rows = {unseeded(name): [old.row] for name, old in record.specs.items() if old.row}
+        return {c.name: c.spec.on(rows.get(unseeded(c.name), ())) for c in self.plan.cells}
 
     def _open(self, folder: RunFolder, identity: Identity, overwrite: bool) -> Record:
         record = identity.adopt(folder, overwrite)
         layout = self._layout([Place(**cell) for cell in record.layout.get("cells", ())])
         record.layout = layout.model_dump()
-        specs = self._specs_on(record.rows).values()
+        specs = self._specs_on(record).values()
         folder.claim(experiment_files(layout.name))
         fresh = overwrite or not read_record(folder)
         for job, spec, cell in zip(self.jobs, specs, layout.cells, strict=True):

@@ -56,7 +56,7 @@ class Job(ABC):
     @property
     def identity(self) -> Identity:
         spec = self.spec
-        return Identity(self.command, lambda rows: {"": spec.on(rows)}, self.inputs.digests)
+        return Identity(self.command, lambda kept: {"": spec.on(kept.rows)}, self.inputs.digests)
 
     @abstractmethod
     def check(self) -> None:

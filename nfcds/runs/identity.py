@@ -15,7 +15,6 @@ from typing import Any
 
 from nfcds.config.overrides import GROUPS, Overrides
 from nfcds.config.priors import find_prior
-from nfcds.config.rows import Row
 from nfcds.config.run_settings import RUN_DEFAULTS
 from nfcds.config.spec import Spec
 from nfcds.digests import digest
@@ -80,16 +79,21 @@ class Identity:
     """A command's side of the comparison.
 
     Attributes:
-        specs_on: Its specs by label, resolved on a folder's rows.
+        specs_on: Its specs by label, resolved on the rows of a folder's record.
         inputs: A digest per image name.
         grows: Whether it takes further images.
     """
 
     command: str
-    specs_on: Callable[[Sequence[Row]], Mapping[str, Spec]]
+    specs_on: Callable[[Record], Mapping[str, Spec]]
     inputs: Mapping[str, str]
     fixed: Mapping[str, Any] = field(default_factory=dict)
     grows: bool = True
+
+    @property
+    def today(self) -> Mapping[str, Spec]:
+        """Its specs as a new folder would have them."""
+        return self.specs_on(Record(command=self.command))
 
     def key(self) -> str:
         """A label for the request, which neither retuning nor a new setting moves."""
@@ -100,14 +104,14 @@ class Identity:
                 named |= set(spec.values)
             return {k: v for k, v in settings_of(spec).items() if k in named or " " in k}
 
-        specs = {label: asked(spec) for label, spec in self.specs_on(()).items()}
+        specs = {label: asked(spec) for label, spec in self.today.items()}
         fixed = {k: v for k, v in self.fixed.items() if RUN_DEFAULTS.get(k, ...) != v}
         return digest([self.command, specs, fixed, self.inputs], 8)
 
     def changes(self, stored: Record) -> list[str]:
         if stored.command != self.command:
             return [f"it was written by `nfcds {stored.command}`"]
-        specs = self.specs_on(stored.rows)
+        specs = self.specs_on(stored)
         found: dict[str, str] = {}
         for label, old in stored.specs.items():
             if label not in specs:
@@ -126,7 +130,7 @@ class Identity:
         with suppress(UserError):
             stored = read_record(RunFolder(path))
             if stored and stored.inputs == self.inputs and not self.changes(stored):
-                return not self.grows or len(stored.specs) == len(self.specs_on(()))
+                return not self.grows or len(stored.specs) == len(self.today)
         return False
 
     def default_out(self) -> Path:
@@ -138,9 +142,9 @@ class Identity:
         if stored:
             refuse_changes(folder, self.changes(stored))
         record = stored or Record(command=self.command, fixed=_as_stored(self.fixed))
-        specs = self.specs_on(record.rows)
+        specs = self.specs_on(record)
         if stored:
-            say_if_retuned(folder, specs.values(), self.specs_on(()).values())
+            say_if_retuned(folder, specs.values(), self.today.values())
         record.specs = {label: stored_spec(spec) for label, spec in specs.items()}
         record.inputs = dict(self.inputs)
         record.typed = next((spec.request.typed for spec in specs.values()), "")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nfcds.config.rows import Row, Signature, shipped_table
+from nfcds.config.rows import Row, Signature, distinct, shipped_table
 from nfcds.config.spec import Spec
 from nfcds.data.datasets import Inputs
 from nfcds.digests import digest
@@ -123,7 +123,8 @@ def _open(
     record = identity.adopt(folder, overwrite)
     folder.claim(FILES)
     if not record.layout:
-        key, table = identity.key(), list(shipped_table())
+        key = identity.key()
+        table = [*shipped_table(), *distinct(row for s in studies for row in s.safe_rows())]
         if isinstance(storage, Postgres):
             if overwrite:
                 delete_studies(storage, studies, key)
@@ -131,7 +132,8 @@ def _open(
             first = open_logs(storage, studies, key)[0]
             table = [Row(**row) for row in _agreed(first, "table", rows)]
         discard(folder)
-        record = replace(identity, specs_on=lambda _: identity.specs_on(table)).adopt(folder, True)
+        agreed = Record(command=identity.command, table=table)
+        record = replace(identity, specs_on=lambda _: identity.specs_on(agreed)).adopt(folder, True)
         held_out = int(len(record.inputs) * studies[0].base.sweep.holdout)
         record.table, record.layout = table, {"key": key, "held_out": held_out}
     record.save(folder)
@@ -225,8 +227,8 @@ def _check(studies: Sequence[Study], inputs: Inputs) -> None:
 
 
 def _identity(studies: Sequence[Study], inputs: Inputs, database: Postgres | None) -> Identity:
-    def specs_on(table: Sequence[Row]) -> dict[str, Spec]:
-        stored = [study.on(table) for study in studies]
+    def specs_on(record: Record) -> dict[str, Spec]:
+        stored = [study.on(record.rows) for study in studies]
         references = {f"{s.name}, {n}": s.reference(n) for s in stored for n in s.references}
         return {study.name: study.base for study in stored} | references
 

@@ -1,9 +1,11 @@
 """A sweep file, and the studies that it asks for."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from pydantic import Field
@@ -18,11 +20,12 @@ from nfcds.config.overrides import (
     narrowed,
     setting_name,
 )
+from nfcds.config.recipe import Recipe
 from nfcds.config.resolving import Request, check_all_used
 from nfcds.config.rows import Row
 from nfcds.config.spec import Spec
 from nfcds.config.yaml_files import Strict, read_yaml, validated
-from nfcds.errors import naming, require
+from nfcds.errors import UserError, naming, require
 from nfcds.tuning.space import Dimension
 
 log = logging.getLogger(__name__)
@@ -104,6 +107,16 @@ class Study:
         """The middle of the space, with each setting in turn at its ends."""
         middle = {key: dimension.landmarks[0] for key, dimension in self.space.items()}
         return [self.spec(middle | {k: v}) for k, d in self.space.items() for v in d.landmarks]
+
+    def safe_rows(self) -> Iterator[Row]:
+        """What the safe rule gives each recipe that a trial can have."""
+        axes = {key: d.landmarks for key, d in self.space.items() if key in self.base.row.when}
+        for values in product(*axes.values()):
+            with suppress(UserError):  # such a trial fails, and says why
+                spec = self.spec(dict(zip(axes, values, strict=True)))
+                recipe = Recipe.of(spec.parts, spec.sigma_y, None)
+                if (row := recipe.fallback()).set:
+                    yield recipe.narrowed(row)
 
 
 def read_studies(

@@ -62,6 +62,7 @@ def columns(name: str) -> dict[str, pd.DataFrame]:
 
 
 def heading(column: str) -> str:
+    column = re.sub(r" schedule.steps=\d+", "", column)  # each cell has its calls
     return column.replace("sr ", "SR, ").replace("denoise ", "Denoising, ").replace("=", " = ")
 
 

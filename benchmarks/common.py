@@ -49,6 +49,21 @@ def kept(key: object, compute):
     return json.loads(path.read_text())
 
 
+def record(name: str, row: str, column: str, found: pd.DataFrame) -> None:
+    """Adds each image's scores to `runs/benchmarks/NAME.csv`, which `docs/results.py` takes."""
+    KEPT.mkdir(parents=True, exist_ok=True)
+    file = KEPT / f"{name}.csv"
+    lines = found.rename_axis("image").reset_index().assign(row=row, column=column)
+    lines.round(5).to_csv(file, mode="a", header=not file.exists(), index=False)
+
+
+def show(name: str, row: str, column: str, found: pd.DataFrame) -> None:
+    """Records them, and prints their means."""
+    record(name, row, column, found)
+    means = (f"{score} {mean:.3f}" for score, mean in found.mean().dropna().items())
+    print(f"{row}; {column}: {', '.join(means)}", flush=True)
+
+
 def scores(images: str, *words: str, seeds: int = SEEDS, part: slice = EVERY) -> pd.DataFrame:
     """A row per image, averaged over the seeds."""
 

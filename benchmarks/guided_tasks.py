@@ -1,6 +1,6 @@
 """The tasks that are not spectral, against their trivial estimates.
 
-python guided_tasks.py THUMBNAILS PHOTOS
+python benchmarks/guided_tasks.py THUMBNAILS PHOTOS
 """
 
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-from common import settings_of
+from common import show
 from PIL import Image
 from skimage.data import shepp_logan_phantom
 
@@ -17,9 +17,9 @@ import nfcds
 TASKS = ("hdr", "jpeg", "deblur task.noise=poisson", "phase")
 
 
-def line(name: str, before: pd.Series, after: pd.Series, recipe: str = "") -> None:
-    cells = (f"{each['psnr']:.2f} / {each['lpips']:.3f}" for each in (before, after))
-    print(f"| {name} | {' | '.join(cells)} | {recipe} |", flush=True)
+def line(name: str, before: pd.DataFrame, after: pd.DataFrame) -> None:
+    show("tasks", name, "Trivial estimate", before)
+    show("tasks", name, "Restored", after)
 
 
 def of_seed(images: str, *words: str, seed: int = 0) -> pd.DataFrame:
@@ -29,11 +29,11 @@ def of_seed(images: str, *words: str, seed: int = 0) -> pd.DataFrame:
 def simulated(images: str) -> None:
     for task in TASKS:
         words = f"task={task} data.limit=12"
-        plain = of_seed(images, words, "schedule=back_projection").mean()
-        line(task, plain, of_seed(images, words).mean(), settings_of(words).label)
+        plain = of_seed(images, words, "schedule=back_projection")
+        line(f"`{task}`", plain, of_seed(images, words))
     runs = pd.concat(of_seed(images, words, seed=seed) for seed in range(4))
     best = runs.sort_values("psnr").groupby(level=0).tail(1)
-    line("phase, each image's run of the best PSNR in four", plain, best.mean())
+    line("`phase`, each image's best PSNR of four seeds", plain, best)
 
 
 def files(photos: str, work: Path) -> None:
@@ -44,7 +44,7 @@ def files(photos: str, work: Path) -> None:
     runs = (
         nfcds.score(each, reference=photos, out=f"{each}-scores") for each in (folder, restored)
     )
-    line("JPEG files of quality 10", *(run.scores.mean() for run in runs))
+    line("JPEG files of quality 10", *(run.scores for run in runs))
 
 
 def scans(work: Path) -> None:
@@ -53,7 +53,7 @@ def scans(work: Path) -> None:
     for task in ("mri", "tomography"):
         run = nfcds.evaluate(file, task=task, sigma_y=0.01, out=work / task)
         plain = nfcds.score(run.path / "degraded", reference=file, out=work / f"{task}-plain")
-        line(task, plain.scores.mean(), run.scores.mean(), run.summary["recipe"])
+        line(f"`{task}`", plain.scores, run.scores)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python benchmarks/noise.py camera PAIRS           # real photos, in PAIRS/clean and PAIRS/noisy
     python benchmarks/noise.py coloured PHOTOS        # against the best σ_y for each picture
-    python benchmarks/noise.py white PHOTOS --against CHECKOUT   # against another version
+    python benchmarks/noise.py white PHOTOS
     python benchmarks/noise.py clean PHOTOS
     python benchmarks/noise.py tasks PHOTOS
 
@@ -11,17 +11,16 @@ repeats a measurement at several values of one of the constants that were chosen
 """
 
 import argparse
-import os
-import subprocess
 import sys
+from collections import defaultdict
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import torch
+from common import show
 from noise_kinds import (
     array,
     blurred,
@@ -30,7 +29,6 @@ from noise_kinds import (
     grey,
     pair,
     picture,
-    read,
     read_all,
     rounded,
 )
@@ -70,12 +68,12 @@ def pairs(folder: str, kind: str, sigma: float) -> list[tuple[np.ndarray, np.nda
 
 
 def on_cameras(folder: str):
-    names = sorted(path.name.partition("_")[0] for path in Path(folder, "noisy").iterdir())
-    for name, x, y in zip(names, photos(f"{folder}/clean"), photos(f"{folder}/noisy"), strict=True):
-        files = {"PNG": y, "JPEG 90": compressed(y, 90), "JPEG 75": compressed(y, 75)}
+    """Each measurement yields a picture's row, column and scores."""
+    for x, y in zip(photos(f"{folder}/clean"), photos(f"{folder}/noisy"), strict=True):
+        files = {"PNG": y} | {f"JPEG, quality {q}": compressed(y, q) for q in (90, 75)}
         for file, given in files.items():
-            scores = {"given": psnr(given, x), "restored": psnr(restored(given), x)}
-            yield from (((file, group), scores) for group in ("all", name))
+            yield file, "Noisy", {"psnr": psnr(given, x)}
+            yield file, "Restored", {"psnr": psnr(restored(given), x)}
 
 
 def best_by_hand(x: np.ndarray, y: np.ndarray) -> float:
@@ -90,37 +88,24 @@ def best_by_hand(x: np.ndarray, y: np.ndarray) -> float:
 
 
 def on_coloured(folder: str):
-    for case in product(COLOURED, LEVELS):
-        for x, y in pairs(folder, *case):
-            gains = {"gain": psnr(restored(y), x) - psnr(y, x)}
-            if not arguments.vary:
-                gains["gain by hand"] = best_by_hand(x, y) - psnr(y, x)
-            yield case, gains
+    for kind, level in product(COLOURED, LEVELS):
+        for x, y in pairs(folder, kind, level):
+            by_hand = np.nan if arguments.vary else best_by_hand(x, y)
+            gains = {"psnr": psnr(restored(y), x) - psnr(y, x), "beside": by_hand - psnr(y, x)}
+            yield kind, f"`{Path(folder).name}`, {level}", gains
 
 
 def on_white(folder: str):
-    for case in product(("white", "white, on grey"), (0.02, *LEVELS)):
-        made = pairs(folder, *case)
-        with TemporaryDirectory() as inputs, TemporaryDirectory() as out:
-            for i, (_, y) in enumerate(made):
-                picture(y).save(f"{inputs}/{i}.png")
-            subprocess.run(
-                [sys.executable, "-m", "nfcds", "restore", inputs, "--out", out, "task=denoise"],
-                cwd=arguments.against,
-                env=os.environ | {"PYTHONPATH": ""},
-                check=True,
-                capture_output=True,
-            )
-            for i, (x, y) in enumerate(made):
-                yield case, {"ours": psnr(restored(y), x), "other": psnr(read(f"{out}/{i}.png"), x)}
+    for kind, level in product(("white", "white, on grey"), (0.02, *LEVELS)):
+        for x, y in pairs(folder, kind, level):
+            yield kind, f"σ_y = {level}", {"psnr": psnr(restored(y), x)}
 
 
 def on_clean(folder: str):
-    forms = {"colour": rounded, "grey": grey, "JPEG 75": partial(compressed, quality=75)}
+    forms = {"Colour": rounded, "Grey": grey, "JPEG, quality 75": partial(compressed, quality=75)}
     for (name, form), photo in product(forms.items(), photos(folder)):
         x = rounded(form(photo))
-        score = psnr(restored(x), x)
-        yield (name,), {"% unchanged": 100 * (score > 99), "% above 40 dB": 100 * (score > 40)}
+        yield f"`{Path(folder).name}`", name, {"psnr": psnr(restored(x), x)}
 
 
 def resized(x: np.ndarray, factor: float) -> np.ndarray:
@@ -132,8 +117,8 @@ def on_tasks(folder: str):
     """Plain is bicubic enlarging, the blurred picture, or the nearest observed pixel."""
     rng = np.random.default_rng(0)
     noises = {
-        "JPEG 75 at 0.1": lambda x: pair(x, "JPEG 75", 0.1, rng)[1],
-        "a camera at 0.025": lambda x: rounded(x + 0.025 * camera(x, rng)),
+        "White at 0.1, then JPEG at quality 75": lambda x: pair(x, "JPEG 75", 0.1, rng)[1],
+        "A simulated camera at 0.025": lambda x: rounded(x + 0.025 * camera(x, rng)),
     }
     for (name, noisy), x in product(noises.items(), photos(folder)):
         kept = Inpainting("random", 0.5).observed(torch.from_numpy(x))
@@ -145,7 +130,7 @@ def on_tasks(folder: str):
             ("inpaint task.mask=random task.fraction=0.5", holed, nearest),
         ]:
             ours = psnr(restored(y, *task.split()), x)
-            yield (task.split()[0], name), {"plain": psnr(plain, x), "restored": ours}
+            yield f"`{task}`", name, {"psnr": ours, "beside": psnr(plain, x)}
 
 
 MEASUREMENTS = {
@@ -158,24 +143,22 @@ MEASUREMENTS = {
 
 
 def report() -> None:
+    cells = defaultdict(list)
     for folder in arguments.folders:
-        cases, scores = zip(*MEASUREMENTS[arguments.measurement](folder), strict=True)
-        table = pd.DataFrame(scores, pd.MultiIndex.from_tuples(cases))
-        means = table.groupby(level=list(range(len(cases[0])))).mean()
-        print(folder, means.round(2), sep="\n", flush=True)
+        for row, column, scores in MEASUREMENTS[arguments.measurement](folder):
+            cells[row, column].append(scores)
+    for place, scores in cells.items():
+        show(f"noise_{arguments.measurement}", *place, pd.DataFrame(scores))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("measurement", choices=MEASUREMENTS)
     parser.add_argument("folders", nargs="+")
-    parser.add_argument("--against")
     parser.add_argument("--crop", type=int, default=sys.maxsize)
     parser.add_argument("--set", nargs="+", default=[])
     parser.add_argument("--vary", nargs="+", default=[])
     arguments = parser.parse_args()
-    if arguments.measurement == "white" and not arguments.against:
-        parser.error("white needs --against")
     for value in arguments.vary[1:]:
         constant = arguments.vary[0]
         owner = next(module for module in (noise, restoring) if hasattr(module, constant))

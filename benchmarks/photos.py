@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 import torch
+from common import show
 from noise_kinds import array, picture
 from PIL import Image, ImageOps
 from skimage.restoration import denoise_nl_means
@@ -20,7 +22,7 @@ from nfcds.operators.downsampling import Downsampling
 CROP = 56  # for the kernels
 
 
-def scores(photos: list[Image.Image], restore: Callable[[int], Image.Image]) -> str:
+def scores(photos: list[Image.Image], restore: Callable[[int], Image.Image]) -> pd.DataFrame:
     with TemporaryDirectory() as work:
         for kind, made in (("clean", photos), ("ours", map(restore, range(len(photos))))):
             Path(work, kind).mkdir()
@@ -28,7 +30,7 @@ def scores(photos: list[Image.Image], restore: Callable[[int], Image.Image]) -> 
                 image.save(f"{work}/{kind}/{i}.png")
         words = f"{work}/ours", "wandb.mode=disabled"
         run = nfcds.score(*words, reference=f"{work}/clean", out=f"{work}/scores")
-        return "{psnr:.2f} / {lpips:.3f}".format(**run.summary)
+        return run.scores
 
 
 def denoising(photos: list[Image.Image]) -> None:
@@ -38,24 +40,28 @@ def denoising(photos: list[Image.Image]) -> None:
     def classical(i: int) -> Image.Image:
         return picture(denoise_nl_means(array(noisy[i]), 5, 6, h=0.06, sigma=0.1, channel_axis=0))
 
-    ours = scores(photos, lambda i: nfcds.restore(noisy[i], "denoise"))
-    print(f"Denoising at 0.1: {ours}; non-local means {scores(photos, classical)}")
+    found = {"nfcds": lambda i: nfcds.restore(noisy[i], "denoise"), "Classical": classical}
+    for column, restore in found.items():
+        show("photos", "Denoising at 0.1", column, scores(photos, restore))
 
 
-def enlarging(photos: list[Image.Image], scale: int, kernel: str) -> None:
+def enlarged(photos: list[Image.Image], scale: int, kernel: str, told: str | None) -> pd.DataFrame:
+    """By nfcds if it is `told` a kernel, and else by Pillow."""
     operator = Downsampling(scale, kernel)
     small = [picture(operator(torch.from_numpy(array(p))).clamp(0, 1).numpy()) for p in photos]
-    found = {"bicubic": lambda i: small[i].resize(photos[i].size, Image.Resampling.BICUBIC)}
-    for told in dict.fromkeys(["bicubic", kernel]):
-        words = "sr", f"task.scale={scale}", f"task.kernel={told}"
-        found[f"told {told}"] = lambda i, words=words: nfcds.restore(small[i], *words)
-    print(f"{kernel} ×{scale}:", *(f"{k} {scores(photos, each)};" for k, each in found.items()))
+    if not told:
+        return scores(photos, lambda i: small[i].resize(photos[i].size, Image.Resampling.BICUBIC))
+    words = "sr", f"task.scale={scale}", f"task.kernel={told}"
+    return scores(photos, lambda i: nfcds.restore(small[i], *words))
 
 
 if __name__ == "__main__":
     whole = [Image.open(path).convert("RGB") for path in sorted(Path(sys.argv[1]).iterdir())]
     denoising(whole)
-    enlarging(whole, 4, "bicubic")
+    for column, told in {"nfcds": "bicubic", "Classical": None}.items():
+        show("photos", "SR ×4", column, enlarged(whole, 4, "bicubic", told))
     middles = [ImageOps.crop(photo, (photo.width - CROP) // 2) for photo in whole]
     for scale, kernel in ((2, "nearest"), (4, "nearest"), (4, "bicubic_aliased")):
-        enlarging(middles, scale, kernel)
+        ways = {"Pillow's bicubic": None, "The default kernel": "bicubic", "The right one": kernel}
+        for column, told in ways.items():
+            show("kernels", f"`{kernel}` ×{scale}", column, enlarged(middles, scale, kernel, told))

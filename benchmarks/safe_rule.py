@@ -12,7 +12,7 @@ import sys
 from itertools import pairwise, product
 
 import pandas as pd
-from common import GIVEN, KEPT, scores, settings_of
+from common import GIVEN, record, scores, settings_of
 
 from nfcds.config.options import options
 from nfcds.jobs.inputs import Paths, inputs_for
@@ -60,8 +60,6 @@ def margins(task: str, recipe: str) -> pd.Series:
 
 if __name__ == "__main__":
     methods = [GIVEN["method"]] if "method" in GIVEN else options("method")
-    file = KEPT / "safe_rule.csv"
     for *task, steps, method in product(*map(axis, GRID), methods):
-        found = margins(" ".join(task), f"{steps} method={method}").rename_axis("image")
-        lines = found.reset_index(name="psnr").assign(row=method, column=" ".join([*task, steps]))
-        lines.round(5).to_csv(file, mode="a", header=not file.exists(), index=False)
+        found = margins(" ".join(task), f"{steps} method={method}").to_frame("psnr")
+        record("safe_rule", method, " ".join([*task, steps]), found)

@@ -2,13 +2,13 @@
 
 python docs/results.py [RUN...]
 
-Each RUN first replaces its part of those files. It is an experiment's or a fit's folder, or a
-benchmark's CSV file.
+Each RUN first replaces its part of those files. It is the folder of an experiment, of
+`fit spectrum` or of `sweep paper`, or a benchmark's CSV file.
 """
 
 import re
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -33,6 +33,9 @@ def keep(run: str) -> None:
     if Path(run).suffix == ".csv":
         return add(Path(run).stem, pd.read_csv(run))
     found = nfcds.load(run)
+    if isinstance(found, Sweep) and not found.findings.spectra:
+        found.trials.round(5).to_csv(KEPT / "radii_trials.csv", index=False)
+        return found.confirmation.round(5).to_csv(KEPT / "radii.csv", index=False)
     if isinstance(found, Sweep):
         each = found.findings.spectra.items()
         spectra = pd.concat(pd.DataFrame(records).assign(study=study) for study, records in each)
@@ -158,6 +161,41 @@ def coverage() -> str:
         for row, f in kept("uncertainty").groupby("row", sort=False)
     )
     return table(["", "One sample", "PSNR of the mean", "Within two deviations"], *lines)
+
+
+def laid_out(name: str, text: Callable[[pd.DataFrame], str]) -> str:
+    """A benchmark's cells, in the order in which it measured them."""
+    frame = kept(name)
+    cells = {place: text(each) for place, each in frame.groupby(["row", "column"])}
+    rows, heads = frame["row"].unique(), frame["column"].unique()
+    return table(["", *heads], *([row, *(cells[row, head] for head in heads)] for row in rows))
+
+
+def scored(name: str) -> str:
+    return laid_out(name, cell)
+
+
+def decibels(name: str) -> str:
+    def text(frame: pd.DataFrame) -> str:
+        beside = f" ({frame['beside'].mean():.2f})" if "beside" in frame else ""
+        return f"{frame['psnr'].mean():.2f}{beside}"
+
+    return laid_out(name, text)
+
+
+def unharmed() -> str:
+    return laid_out("noise_clean", lambda f: f"{(f['psnr'] > 40).sum()} of {len(f)}")
+
+
+def against_the_paper() -> str:
+    papers = {column: of_row(frame, PAPERS) for column, frame in columns("table2").items()}
+    lines = (
+        [column, cell(papers[column]), len(papers[column])]
+        + [difference(score, of_row(frame, "fast"), papers[column]) for score in SCORES]
+        for column, frame in columns("schedules").items()
+        if column.startswith("SR")
+    )
+    return table(["", "The paper's 50 calls", "Images", *SCORES.values()], *lines)
 
 
 def corners(steps: str) -> str:

@@ -216,6 +216,27 @@ def study_title(study: str) -> str:
     return f"SR ×{scale[1]}" if scale else "Denoising, σ_y = 0.25"
 
 
+def radii() -> str:
+    """The search's winner, less the unfiltered method and less the paper's own radius."""
+    trials, checks = kept("radii_trials").set_index(["study", "number"]), kept("radii")
+    rivals = {"unfiltered": "unfiltered", "built-in": "the paper's r"}
+    pairs = [(rival, score) for rival in rivals for score in ("psnr", "lpips")]
+
+    def line(study: str, frame: pd.DataFrame) -> list[object]:
+        own = trials.loc[study]
+        papers, winner = own[own["reference"] == "built-in"].iloc[0], own.loc[frame["winner"].max()]
+        masks = (f"{t['filter.r_thresh']:.3g}, {t['filter.alpha']:.2g}" for t in (papers, winner))
+        found = {
+            (c.reference, c.score): Difference(c.score, c.mean, c.low, c.high, c.images)
+            for c in frame.itertuples()
+        }
+        return [heading(short_name(study)), *masks, *(found.get(p, "the same") for p in pairs)]
+
+    heads = [f"{SCORES[score]} against {rivals[rival]}" for rival, score in pairs]
+    lines = (line(study, frame) for study, frame in checks.groupby("study", sort=False))
+    return table(["", "The paper's r, α", "Ours", *heads], *lines)
+
+
 def held_out() -> str:
     frame = kept("spectrum_held_out").set_index(["study", "reference", "score"])
     rivals = {"unfiltered": "white noise", "the paper's mask": "the paper's mask"}

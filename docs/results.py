@@ -222,13 +222,18 @@ def radii() -> str:
     rivals = {"unfiltered": "unfiltered", "built-in": "the paper's r"}
     pairs = [(rival, score) for rival in rivals for score in ("psnr", "lpips")]
 
+    def mask(trial: pd.Series) -> str:
+        radius, steepness = trial["filter.r_thresh"], trial["filter.alpha"]
+        return "no filter" if pd.isna(radius) else f"{radius:.3g}, {steepness:.2g}"
+
     def line(study: str, frame: pd.DataFrame) -> list[object]:
         own = trials.loc[study]
         papers, winner = own[own["reference"] == "built-in"].iloc[0], own.loc[frame["winner"].max()]
-        masks = (f"{t['filter.r_thresh']:.3g}, {t['filter.alpha']:.2g}" for t in (papers, winner))
+        masks = map(mask, (papers, winner))
         found = {
             (c.reference, c.score): Difference(c.score, c.mean, c.low, c.high, c.images)
             for c in frame.itertuples()
+            if c.reference != winner["reference"]
         }
         return [heading(short_name(study)), *masks, *(found.get(p, "the same") for p in pairs)]
 

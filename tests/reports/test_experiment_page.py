@@ -23,7 +23,8 @@ from nfcds.metrics.statistics import paired
 ODD = "λ ≤ 1 ≈ é & 5% #2 _a_ + <b>x</b>"
 TITLE = "DDPG + NFCDS </script>"
 ROWS = {ODD: ["filter=none"], **{f"r = {r}": [f"filter.r_thresh={r}"] for r in (4, 40, 90)}}
-CLAIMS = [("r = 90", ODD, 0), (ODD, "r = 90", 0), ("r = 4", ODD, 0)]
+# The last margin lies well inside an interval, so that no rounding decides its verdict.
+CLAIMS = [("r = 90", ODD, 0), (ODD, "r = 90", 0), (ODD, "r = 90", 2.3)]
 
 
 @pytest.fixture(scope="module")
